@@ -1,0 +1,179 @@
+//! Reachable ranges: of any size, and copied piece by piece by the body.
+
+use std::marker::PhantomData;
+use std::ops::{Range, RangeBounds};
+
+use bytemuck::Pod;
+
+use super::part::resolve;
+use super::{Binder, Chunks, Claim, Declare, Mode, Part};
+use crate::config::LINE;
+use crate::{Buffer, Fault, Result, Spe};
+
+/// A part of a buffer that the body may get from and, if `MUT`, put to.
+#[derive(Clone, Copy, Debug)]
+pub struct Reachable<T, P, const MUT: bool> {
+    buffer: Buffer<T>,
+    part: P,
+}
+
+/// Reachable declarations.
+impl<T: Pod> Buffer<T> {
+    /// The body may [`get`](Spe::get) from this part.
+    pub fn reach<P: Part>(self, part: P) -> Reachable<T, P, false> {
+        Reachable { buffer: self, part }
+    }
+
+    /// The body may [`get`](Spe::get) from this part and [`put`](Spe::put) to it.
+    pub fn reach_mut<P: Part>(self, part: P) -> Reachable<T, P, true> {
+        Reachable { buffer: self, part }
+    }
+}
+
+impl<T, R: RangeBounds<usize>, const MUT: bool> Reachable<T, R, MUT> {
+    /// Gives each instance of an array its own `len` elements of the range.
+    pub fn chunks(self, len: usize) -> Reachable<T, Chunks<R>, MUT> {
+        Reachable { buffer: self.buffer, part: Chunks { range: self.part, len } }
+    }
+}
+
+impl<T: Pod, P: Part, const MUT: bool> Declare for Reachable<T, P, MUT> {
+    /// The place, and how many writes to its buffer were submitted before.
+    type Bound = (P::Place, u64);
+    type View<'a> = Reach<'a, T, MUT>;
+    type Opened = ();
+
+    fn bind(self, binder: &Binder) -> Result<Self::Bound> {
+        Ok((self.part.locate(self.buffer, binder)?, binder.footprints.writes(self.buffer.handle.slot)))
+    }
+
+    #[inline(always)]
+    fn claims((place, _): &Self::Bound, visit: &mut impl FnMut(Claim)) {
+        visit(Claim { staged: None, ..P::claim::<T>(place, if MUT { Mode::Write } else { Mode::Read }) });
+    }
+
+    #[inline(always)]
+    unsafe fn open<'a>((place, writes): &Self::Bound, spe: &'a Spe) -> Result<(Self::View<'a>, ())> {
+        let (start, len) = P::share::<T>(place, spe.index());
+        let version = spe.run.version(P::claim::<T>(place, Mode::Read).slot, *writes);
+        // SAFETY: the share lies within the claim and, if it is written, is this instance's alone.
+        Ok((unsafe { Reach::new(start, len, version) }, ()))
+    }
+}
+
+/// A range of main memory that a running task may [`get`](Spe::get) from. Offsets count from its start.
+#[derive(Clone, Copy, Debug)]
+pub struct Reach<'a, T, const MUT: bool = false> {
+    start: *mut T,
+    len: usize,
+    /// Equal versions of one range have equal contents. `None` promises nothing.
+    version: Option<u64>,
+    task: PhantomData<&'a ()>,
+}
+
+/// A [`Reach`] that a task may [`put`](Spe::put) to as well.
+pub type ReachMut<'a, T> = Reach<'a, T, true>;
+
+impl<T: Pod, const MUT: bool> Reach<'_, T, MUT> {
+    /// # Safety
+    /// For the reach's lifetime, the range is initialised main memory. No other thread writes an element that
+    /// is copied through the reach, nor reads one that is written through it.
+    #[inline(always)]
+    pub(super) unsafe fn new(start: *mut T, len: usize, version: Option<u64>) -> Self {
+        Self { start, len, version, task: PhantomData }
+    }
+
+    /// How many elements are in reach.
+    #[inline(always)]
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    /// Whether nothing is in reach.
+    #[inline(always)]
+    pub fn is_empty(&self) -> bool {
+        self.len == 0
+    }
+
+    /// A narrower reach.
+    #[inline(always)]
+    pub fn slice(self, range: impl RangeBounds<usize>) -> Result<Self> {
+        let Range { start, end } = resolve(range, self.len);
+        if start > end || end > self.len {
+            return Err(Fault::OutsideReach { start, end, len: self.len }.into());
+        }
+        Ok(Self { start: self.start.wrapping_add(start), len: end - start, ..self })
+    }
+
+    /// The `len` elements from `offset` on.
+    #[inline(always)]
+    pub(crate) fn piece(self, offset: usize, len: usize) -> Result<Self> {
+        // A sum that wraps is less than `offset`, so `slice` refuses it.
+        self.slice(offset..offset.wrapping_add(len)).map(|piece| Self { len, ..piece })
+    }
+
+    #[inline(always)]
+    pub(crate) fn address(&self) -> usize {
+        self.start.addr()
+    }
+
+    pub(crate) fn version(&self) -> Option<u64> {
+        self.version
+    }
+
+    #[inline(always)]
+    pub(crate) fn prefetch(self, range: impl RangeBounds<usize>) {
+        let Range { start, end } = resolve(range, self.len);
+        let len = end.min(self.len).saturating_sub(start);
+        prefetch(self.start.wrapping_add(start).cast(), len * size_of::<T>());
+    }
+
+    /// The copy behind every get.
+    #[inline(always)]
+    pub(crate) fn copy_to(self, local: &mut [T]) {
+        assert!(local.len() == self.len);
+        // SAFETY: `new` promises the range, and no reference into main memory exists in a task.
+        unsafe { self.start.copy_to_nonoverlapping(local.as_mut_ptr(), local.len()) };
+    }
+
+    /// The copy behind a 2D get.
+    #[inline(always)]
+    pub(crate) fn copy_rows_to(self, local: &mut [T], rows: crate::Rows) {
+        assert!(rows.main_len() <= self.len && rows.local_len() <= local.len());
+        for row in 0..if rows.width == 0 { 0 } else { rows.height } {
+            // SAFETY: as in `copy_to`; the assertion covers the last row on both sides.
+            unsafe {
+                let to = local.as_mut_ptr().add(row * rows.local_stride);
+                self.start.add(row * rows.main_stride).copy_to_nonoverlapping(to, rows.width);
+            }
+        }
+    }
+}
+
+impl<T: Pod> ReachMut<'_, T> {
+    /// The copy behind every put.
+    #[inline(always)]
+    pub(crate) fn copy_from(self, local: &[T]) {
+        assert!(local.len() == self.len);
+        // SAFETY: as in `copy_to`.
+        unsafe { self.start.copy_from_nonoverlapping(local.as_ptr(), local.len()) };
+    }
+}
+
+/// Asks for the lines of a range to be brought near. It is only a hint, so any address will do.
+#[inline(always)]
+pub(super) fn prefetch(start: *const u8, bytes: usize) {
+    for offset in (0..bytes).step_by(LINE) {
+        let _line = start.wrapping_add(offset);
+        #[cfg(all(target_arch = "x86_64", not(miri)))]
+        // SAFETY: a prefetch never faults, and every x86-64 has SSE.
+        unsafe {
+            std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(_line.cast());
+        }
+        #[cfg(all(target_arch = "aarch64", not(miri)))]
+        // SAFETY: a prefetch never faults, and changes no register.
+        unsafe {
+            std::arch::asm!("prfm pldl1keep, [{}]", in(reg) _line, options(nostack, readonly, preserves_flags));
+        }
+    }
+}
