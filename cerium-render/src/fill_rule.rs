@@ -1,0 +1,96 @@
+//! Which pixels a triangle covers. Every path decides it here, in integers, so there are no cracks.
+//!
+//! Corners are snapped to 1/256 of a pixel, in coordinates that put pixel centres on multiples of 256.
+//! A centre exactly on an edge belongs to the triangle to its right or, if the edge is level, below it.
+
+use crate::lanes::*;
+
+const SUBPIXEL_BITS: u32 = 8;
+pub const SUBPIXELS: i32 = 1 << SUBPIXEL_BITS;
+/// How far from the picture's centre a corner may lie, in subpixels. It keeps an edge's run under 2²², so
+/// that its function changes by less than 2³⁰ across a region.
+pub const GUARD_BAND: f32 = (8000 * SUBPIXELS) as f32;
+const TWO_TO_30: f32 = (1 << 30) as f32;
+
+/// Sixteen triangles on the screen.
+#[derive(Clone, Copy)]
+pub struct Triangles<S: Simd> {
+    pub x: [Ints<S>; 3],
+    pub y: [Ints<S>; 3],
+}
+
+/// Pixel `(x, y)` is inside if `at + dx * x + dy * y >= 0`.
+#[derive(Clone, Copy)]
+pub struct Edge<S: Simd> {
+    pub at: Ints<S>,
+    pub dx: Ints<S>,
+    pub dy: Ints<S>,
+}
+
+/// The first and last pixel centres that lie between two coordinates.
+#[inline(always)]
+pub fn pixels_between<S: Simd>(low: Ints<S>, high: Ints<S>) -> [Ints<S>; 2] {
+    [(low + (SUBPIXELS - 1)) >> SUBPIXEL_BITS, (high - 1) >> SUBPIXEL_BITS]
+}
+
+impl<S: Simd> Triangles<S> {
+    /// Twice the area in square subpixels, positive if the corners run clockwise. The sign is exact.
+    #[inline(always)]
+    pub fn area(&self) -> Floats<S> {
+        let (x, y) = (self.x, self.y);
+        let (exact, estimate) = dot([x[1] - x[0], x[2] - x[0]], [y[2] - y[0], y[0] - y[1]]);
+        estimate.abs().simd_lt(TWO_TO_30).select(exact.to_float(), estimate)
+    }
+
+    /// The first and last column, then the first and last row, that may hold a pixel.
+    #[inline(always)]
+    pub fn pixel_bounds(&self) -> [[Ints<S>; 2]; 2] {
+        each!(2, |axis| {
+            let [a, b, c] = [self.x, self.y][axis];
+            pixels_between(a.min(b).min(c), a.max(b).max(c))
+        })
+    }
+
+    /// The edges of clockwise triangles, right for the pixels of a region at the origin.
+    #[inline(always)]
+    pub fn edges(&self) -> [Edge<S>; 3] {
+        each!(3, |from| {
+            let (x, y, to) = (self.x[from], self.y[from], (from + 1) % 3);
+            let (dx, dy) = (y - self.y[to], self.x[to] - x);
+            let owns_its_line = dx.simd_gt(0) | (dx.simd_eq(0) & dy.simd_gt(0));
+            // Whole pixels and their fractions are multiplied apart, or the products would overflow.
+            let fractions = dx * (x & (SUBPIXELS - 1)) + dy * (y & (SUBPIXELS - 1));
+            let fractions = owns_its_line.select(-fractions, !fractions) >> SUBPIXEL_BITS;
+            let (exact, estimate) = dot([dx, dy], [x >> SUBPIXEL_BITS, y >> SUBPIXEL_BITS]);
+            let far_off = bound(estimate, -TWO_TO_30, TWO_TO_30).to_int();
+            Edge { at: fractions - estimate.abs().simd_lt(TWO_TO_30).select(exact, far_off), dx, dy }
+        })
+    }
+}
+
+/// Narrows each lane's run of pixels on row `y`, from `first` to `last`, to those inside three edges.
+#[inline(always)]
+pub fn inside<S: Simd>(
+    edges: &[Edge<S>; 3],
+    y: Ints<S>,
+    [mut first, mut last]: [Ints<S>; 2],
+) -> [Ints<S>; 2] {
+    for edge in edges {
+        let (at, step) = (edge.at + edge.dy * y, edge.dx.abs());
+        // Floats guess how many steps fit before the edge, and integers settle it.
+        let guess = at.to_float::<Floats<S>>() / step.to_float::<Floats<S>>().max(1.0 / 128.0);
+        let guess = nearest(guess.max(-100.0).min(100.0));
+        let steps = (guess * step).simd_gt(at).select(guess - 1, guess);
+        let is_right = edge.dx.simd_lt(0);
+        first = is_right.select(first, first.max(-steps));
+        last = is_right.select(last.min(steps), last);
+    }
+    [first, last]
+}
+
+/// A dot product twice: exact unless it overflows, and an estimate that tells whether it did.
+#[inline(always)]
+fn dot<S: Simd>(a: [Ints<S>; 2], b: [Ints<S>; 2]) -> (Ints<S>, Floats<S>) {
+    let terms = each!(2, |i| a[i].to_float::<Floats<S>>() * b[i].to_float::<Floats<S>>());
+    (a[0] * b[0] + a[1] * b[1], terms[0] + terms[1])
+}

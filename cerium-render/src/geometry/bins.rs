@@ -1,0 +1,58 @@
+//! Sends polygon packs to main memory, and lists each in the bin of every row of regions that it touches.
+
+use super::pack::Extent;
+use crate::lanes::Line;
+use crate::polygon_pack::Label;
+use crate::span::REGION;
+use cerium_core::{Appender, Result, Spe};
+
+/// Labels leave the store in pages of up to this many.
+pub const PAGE: usize = 64;
+
+pub struct Bins<'a> {
+    spe: &'a Spe<'a>,
+    packs: Appender<'a>,
+    size: [i32; 2],
+    pages: &'a mut [[Label; PAGE]],
+    counts: &'a mut [usize],
+}
+
+impl<'a> Bins<'a> {
+    /// For a picture of `size`.
+    pub fn new(spe: &'a Spe, packs: Appender<'a>, size: [i32; 2]) -> Result<Self> {
+        let bins = (size[1] as usize).div_ceil(REGION);
+        Ok(Self { spe, packs, size, pages: spe.alloc_stale(bins)?, counts: spe.alloc(bins)? })
+    }
+
+    #[inline(always)]
+    pub fn add(&mut self, pack: &[Line], extent: Extent) -> Result {
+        let address = self.spe.append_unlisted(&self.packs, &pack[..extent.lines])?;
+        let [columns, [top, bottom]] = [0, 1]
+            .map(|axis| extent.pixels[axis].map(|pixel| pixel.min(self.size[axis] - 1).max(0) as usize));
+        for bin in top / REGION..bottom / REGION + 1 {
+            let rows =
+                [top.saturating_sub(bin * REGION) as u8, (bottom - bin * REGION).min(REGION - 1) as u8];
+            let (columns, lines) = (columns.map(|column| column as u16), extent.lines as u16);
+            self.pages[bin][self.counts[bin]] =
+                Label { address, nearest: extent.nearest, columns, rows, lines };
+            self.counts[bin] += 1;
+            if self.counts[bin] == PAGE {
+                self.send(bin)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Sends the pages that are not full.
+    pub fn finish(mut self) -> Result {
+        (0..self.counts.len()).try_for_each(|bin| self.send(bin))
+    }
+
+    fn send(&mut self, bin: usize) -> Result {
+        let count = std::mem::take(&mut self.counts[bin]);
+        if count > 0 {
+            self.spe.append(&self.packs, bin, &self.pages[bin][..count])?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,68 @@
+//! A meshlet's vertices on their way to the screen.
+
+use crate::fill_rule::{GUARD_BAND, SUBPIXELS};
+use crate::lanes::*;
+use crate::meshlet::{MAX_VERTICES, Meshlet, POSITION};
+use crate::polygon_pack::{DEPTH, MAX_PLANES, X, Y};
+use crate::view::{Transform, View};
+use bytemuck::{Pod, Zeroable};
+
+/// One number of every vertex.
+pub type Plane = [Line; MAX_VERTICES / LANES];
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Vertices {
+    pub clip: [Plane; 3],
+    /// As in a polygon pack.
+    pub planes: [Plane; MAX_PLANES],
+}
+
+/// Sixteen vertices' values of the attribute whose three planes start at `first`.
+#[inline(always)]
+pub fn attribute<S: Simd>(
+    s: S,
+    lines: &[Line],
+    meshlet: Meshlet,
+    first: usize,
+    line: usize,
+) -> [Floats<S>; 3] {
+    each!(3, |axis| load_floats(s, &lines[meshlet.plane(first + axis) + line]))
+}
+
+impl Vertices {
+    /// Moves a meshlet into clip space. Returns whether all of it can be projected without clipping.
+    #[inline(always)]
+    pub fn transform<S: Simd>(
+        &mut self,
+        s: S,
+        view: &View,
+        to_clip: &Transform<S>,
+        meshlet: Meshlet,
+        lines: &[Line],
+    ) -> bool {
+        let mut safe = Mask::splat(s, true);
+        for line in 0..meshlet.plane_lines as usize {
+            let [x, y, distance] = to_clip.point(attribute(s, lines, meshlet, POSITION, line));
+            let guard = view.w(distance) * GUARD_BAND;
+            safe &= distance.simd_ge(view.near) & distance.simd_lt(f32::MAX);
+            safe &= x.abs().simd_lt(guard) & y.abs().simd_lt(guard);
+            each!(3, |axis| store::<S>(&mut self.clip[axis][line], [x, y, distance][axis]));
+        }
+        safe.all_true()
+    }
+
+    /// Divides by w, and snaps to subpixels.
+    #[inline(always)]
+    pub fn project<S: Simd>(&mut self, s: S, view: &View, lines: usize) {
+        for line in 0..lines {
+            let clip = each!(3, |axis| load_floats(s, &self.clip[axis][line]));
+            let depth = view.depth(clip[2]);
+            store::<S>(&mut self.planes[DEPTH][line], depth);
+            for axis in [X, Y] {
+                let from_centre = nearest(if view.perspective { clip[axis] * depth } else { clip[axis] });
+                store::<S>(&mut self.planes[axis][line], from_centre + (view.half(axis) - SUBPIXELS / 2));
+            }
+        }
+    }
+}

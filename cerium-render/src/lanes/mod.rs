@@ -1,0 +1,188 @@
+//! Sixteen lanes at a time, on any instruction set.
+//!
+//! Kernels are generic over `S: Simd` and see only the types below. Each operation here gives the same
+//! bits on every instruction set, which is why none is a fused multiply-add or an approximate reciprocal.
+
+#[cfg(target_arch = "x86_64")]
+mod x86;
+
+pub use fearless_simd::prelude::*;
+use fearless_simd::{f32x16, i16x32, i32x16, mask32x16};
+pub use fearless_simd_macros::simd;
+
+pub const LANES: usize = 16;
+
+pub type Floats<S> = f32x16<S>;
+pub type Ints<S> = i32x16<S>;
+pub type Mask<S> = mask32x16<S>;
+/// Two 16-bit numbers in each lane.
+pub type Pairs<S> = i16x32<S>;
+/// One vector at rest, and one cache line. Floats lie in it as their bits.
+pub type Line = [i32; LANES];
+
+/// Returns early with the result of an x86 routine, where there is one for this instruction set.
+macro_rules! on_x86 {
+    ($s:expr, $routine:ident($($argument:expr),*), $wrap:expr) => {
+        #[cfg(target_arch = "x86_64")]
+        if let Some(token) = $s.level().as_avx512() {
+            return $wrap(x86::avx512::$routine(token, $($argument),*));
+        } else if let Some(token) = $s.level().as_avx2() {
+            return $wrap(x86::avx2::$routine(token, $($argument),*));
+        }
+    };
+}
+
+/// `[$body; N]`, with `$i` counting from zero. A closure would not inherit the caller's instruction set.
+macro_rules! each {
+    (2, |$i:ident| $body:expr) => { each!(@ $i, $body, 0, 1) };
+    (3, |$i:ident| $body:expr) => { each!(@ $i, $body, 0, 1, 2) };
+    (4, |$i:ident| $body:expr) => { each!(@ $i, $body, 0, 1, 2, 3) };
+    (@ $i:ident, $body:expr, $($n:literal),*) => { [$({ let $i: usize = $n; $body }),*] };
+}
+pub(crate) use each;
+
+#[inline(always)]
+pub fn int<S: Simd>(s: S, value: i32) -> Ints<S> {
+    Ints::splat(s, value)
+}
+
+#[inline(always)]
+pub fn float<S: Simd>(s: S, value: f32) -> Floats<S> {
+    Floats::splat(s, value)
+}
+
+/// Each lane's own number.
+#[inline(always)]
+pub fn lane_numbers<S: Simd>(s: S) -> Ints<S> {
+    [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15].simd_into(s)
+}
+
+/// The first sixteen of `words`.
+#[inline(always)]
+pub fn load<S: Simd>(s: S, words: &[i32]) -> Ints<S> {
+    Ints::from_slice(s, &words[..LANES])
+}
+
+#[inline(always)]
+pub fn load_floats<S: Simd>(s: S, words: &[i32]) -> Floats<S> {
+    load(s, words).bitcast()
+}
+
+/// Overwrites the first sixteen of `words`.
+#[inline(always)]
+pub fn store<S: Simd>(words: &mut [i32], lanes: impl Bytes<Bytes = <Ints<S> as Bytes>::Bytes>) {
+    lanes.bitcast::<Ints<S>>().store_slice(&mut words[..LANES]);
+}
+
+/// The lanes whose bits are set, lane 0 lowest.
+#[inline(always)]
+pub fn mask<S: Simd>(s: S, bits: u32) -> Mask<S> {
+    Mask::from_bitmask(s, bits.into())
+}
+
+#[inline(always)]
+pub fn bits<S: Simd>(mask: Mask<S>) -> u32 {
+    mask.to_bitmask() as u32
+}
+
+/// The bits of the first `count` lanes, or of all sixteen.
+#[inline(always)]
+pub fn first_lanes(count: usize) -> u32 {
+    (1 << count.min(LANES)) - 1
+}
+
+/// The positions of the set bits, lowest first.
+#[inline(always)]
+pub fn ones(mut bits: u32) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lowest = (bits != 0).then(|| bits.trailing_zeros() as usize);
+        bits &= bits.wrapping_sub(1);
+        lowest
+    })
+}
+
+/// Clamps, and turns NaN into `low`: `min` and `max` treat it differently on x86 and Arm.
+#[inline(always)]
+pub fn bound<S: Simd>(value: Floats<S>, low: f32, high: f32) -> Floats<S> {
+    let (low, high) = (float(value.simd, low), float(value.simd, high));
+    let value = value.simd_gt(low).select(value, low);
+    value.simd_lt(high).select(value, high)
+}
+
+/// Rounds to the nearest integer, which must lie within ±2²².
+#[inline(always)]
+pub fn nearest<S: Simd>(value: Floats<S>) -> Ints<S> {
+    // Near this number, floats are one apart, so the addition itself rounds.
+    const WHOLE: f32 = 12_582_912.0;
+    (value + WHOLE).bitcast::<Ints<S>>() - WHOLE.to_bits().cast_signed()
+}
+
+/// `from[lane]` for each of sixteen lanes, of which only the lowest four bits count.
+#[inline(always)]
+pub fn pick<S: Simd, V>(from: V, lane: Ints<S>) -> V
+where
+    V: Bytes<Bytes = <Ints<S> as Bytes>::Bytes>,
+{
+    let (s, from) = (lane.simd, from.bitcast::<Ints<S>>());
+    on_x86!(s, pick(*from, *lane), |line: Line| load(s, &line).bitcast());
+    Ints::from_fn(s, |i| from[lane[i] as usize % LANES]).bitcast()
+}
+
+/// `table[index]` for each lane, of which only the lowest six bits count.
+#[inline(always)]
+pub fn look_up<S: Simd>(table: &[i32], index: Ints<S>) -> Ints<S> {
+    let (s, table) = (index.simd, table.first_chunk::<64>().expect("a table has 64 entries"));
+    on_x86!(s, look_up(table, *index), |line: Line| load(s, &line));
+    Ints::from_fn(s, |i| table[index[i] as usize % 64])
+}
+
+/// `table[index]` for each lane. An index outside the table reads its last entry.
+#[inline(always)]
+pub fn gather<S: Simd>(table: &[i32], index: Ints<S>) -> Ints<S> {
+    let s = index.simd;
+    on_x86!(s, gather(table, *index), |line: Line| load(s, &line));
+    Ints::from_fn(s, |i| table[(index[i].cast_unsigned() as usize).min(table.len() - 1)])
+}
+
+/// Mixes `table[index]` with its right-hand neighbour byte by byte, as `left * (128 - share) + right * share`,
+/// and again `pitch` entries further on. Each of the two rows gives its even bytes, then its odd ones.
+#[inline(always)]
+pub fn gather_and_mix<S: Simd>(
+    table: &[i32],
+    pitch: usize,
+    index: Ints<S>,
+    share: Pairs<S>,
+) -> [[Pairs<S>; 2]; 2] {
+    let s = index.simd;
+    on_x86!(s, gather_and_mix(table, pitch, *index, *share.bitcast::<Ints<S>>()), |rows: [[Line; 2]; 2]| {
+        each!(2, |row| each!(2, |half| -load(s, &rows[row][half]).bitcast::<Pairs<S>>()))
+    });
+    let index = index.cast_unsigned().min((table.len() - pitch - 2) as u32).cast_signed();
+    each!(2, |row| {
+        let [left, right] = each!(2, |column| split_bytes(gather(&table[row * pitch + column..], index)));
+        each!(2, |half| (left[half] << 7) + (right[half] - left[half]) * share)
+    })
+}
+
+/// The even bytes of each lane, then the odd ones.
+#[inline(always)]
+pub fn split_bytes<S: Simd>(words: Ints<S>) -> [Pairs<S>; 2] {
+    let pairs = words.bitcast::<Pairs<S>>();
+    [pairs & 0xff, (pairs.cast_unsigned() >> 8).cast_signed()]
+}
+
+/// Each lane's low half, twice.
+#[inline(always)]
+pub fn twice<S: Simd>(words: Ints<S>) -> Pairs<S> {
+    let order = Ints::from_fn(words.simd, |lane| 0x0100_0100 + 0x0404_0404 * (lane as i32 % 4));
+    words.swizzle_dyn_within_blocks(order.to_bytes()).bitcast()
+}
+
+/// `a * b / 32768`, rounded.
+#[inline(always)]
+pub fn times_fraction<S: Simd>(a: Pairs<S>, b: Pairs<S>) -> Pairs<S> {
+    let s = a.simd;
+    on_x86!(s, times_fraction(*a, *b), |pairs: [i16; 32]| pairs.simd_into(s));
+    let (low, high) = a.widening_mul(b);
+    ((low + 0x4000) >> 15).narrow((high + 0x4000) >> 15)
+}

@@ -1,0 +1,88 @@
+//! The meshes, tapestries and materials that a renderer holds in main memory.
+//!
+//! Each kind lies in one buffer, so a task declares a handful of ranges however large the scene is.
+
+use crate::lanes::{LANES, Line};
+use crate::material::Paint;
+use crate::meshlet::{Group, Shape};
+use crate::tapestry::{Layout, Tile};
+use crate::{Error, Material, MaterialId, MeshId, Meshlets, Result, Tapestry, TapestryId};
+use bytemuck::{Pod, Zeroable};
+use cerium_core::{Buffer, TaskManager};
+
+/// Keeps the number of every tile and line within 30 bits.
+const MAX_GIGABYTES: usize = 64;
+
+pub struct Library {
+    /// By [`MeshId`].
+    pub shapes: Buffer<Shape>,
+    pub groups: Buffer<Group>,
+    pub lines: Buffer<Line>,
+    /// By [`MaterialId`].
+    pub paints: Buffer<Paint>,
+    /// Tile after tile.
+    pub texels: Buffer<i32>,
+    /// By [`TapestryId`].
+    layouts: Vec<Layout>,
+}
+
+impl Library {
+    pub fn new(tasks: &mut TaskManager) -> Self {
+        Self {
+            shapes: tasks.buffer_from(&[Shape::zeroed()]),
+            groups: tasks.buffer(0),
+            lines: tasks.buffer(0),
+            paints: tasks.buffer_from(&[Paint::new(&Material::default(), None)]),
+            texels: tasks.buffer(0),
+            layouts: Vec::new(),
+        }
+    }
+
+    pub fn add_mesh(&mut self, tasks: &mut TaskManager, mesh: &Meshlets) -> Result<MeshId> {
+        let first_line = extend(tasks, self.lines, &mesh.lines, "meshes")?;
+        let first_group = extend(tasks, self.groups, &mesh.groups, "meshes")?;
+        for group in &mut tasks.write(self.groups)?[first_group..] {
+            (0..LANES).for_each(|lane| group.meshlets[lane].first_line += first_line as u32);
+        }
+        let mut shape = mesh.shape;
+        shape.compact.first_group += first_group as u32;
+        shape.in_order.first_group += first_group as u32;
+        Ok(MeshId(extend(tasks, self.shapes, &[shape], "meshes")? as u32))
+    }
+
+    pub fn add_tapestry(&mut self, tasks: &mut TaskManager, tapestry: &Tapestry) -> Result<TapestryId> {
+        let first_texel = extend(tasks, self.texels, tapestry.tiles.as_flattened(), "textures")?;
+        let first_tile = (first_texel * size_of::<i32>() / size_of::<Tile>()) as i32;
+        let mut layout = tapestry.layout;
+        layout.first_tile.iter_mut().for_each(|tile| *tile += first_tile);
+        self.layouts.push(layout);
+        Ok(TapestryId(self.layouts.len() as u32 - 1))
+    }
+
+    pub fn add_material(&mut self, tasks: &mut TaskManager, material: &Material) -> Result<MaterialId> {
+        let layout =
+            material.tapestry.map(|id| self.layouts.get(id.0 as usize).ok_or(Error::UnknownTapestry));
+        let paint = Paint::new(material, layout.transpose()?.copied());
+        Ok(MaterialId(extend(tasks, self.paints, &[paint], "materials")? as u32))
+    }
+
+    pub fn free(self, tasks: &mut TaskManager) -> Result<()> {
+        tasks.free(self.shapes)?;
+        tasks.free(self.groups)?;
+        tasks.free(self.lines)?;
+        tasks.free(self.paints)?;
+        Ok(tasks.free(self.texels)?)
+    }
+}
+
+fn extend<T: Pod>(
+    tasks: &mut TaskManager,
+    buffer: Buffer<T>,
+    more: &[T],
+    what: &'static str,
+) -> Result<usize> {
+    if ((tasks.len(buffer)? + more.len()) * size_of::<T>()) as u64 >> 30 >= MAX_GIGABYTES as u64 {
+        return Err(Error::Full { what, limit: MAX_GIGABYTES });
+    }
+    Ok(tasks.extend(buffer, more)?)
+}

@@ -1,0 +1,97 @@
+//! What geometry tasks hand to span tasks: the part of one meshlet that may show, ready for the screen.
+//!
+//! A pack is a [`Header`], then planes that hold one number of every vertex, then the triangles. Packs keep
+//! their shared vertices, which takes a quarter of the bytes that whole triangles would.
+
+use crate::lanes::{LANES, Line};
+use crate::material::Paint;
+use crate::meshlet::{MAX_TRIANGLES, MAX_VERTICES};
+use bytemuck::{Pod, Zeroable};
+use cerium_core::PageAddress;
+
+pub const X: usize = 0;
+pub const Y: usize = 1;
+pub const DEPTH: usize = 2;
+/// The planes from here on are the [`Varyings`].
+pub const VARYINGS: usize = 3;
+pub const MAX_PLANES: usize = VARYINGS + 2 + 2 * 4;
+
+pub const HEADER_WORDS: usize = size_of::<Header>() / 4;
+/// Room for the largest pack, and for reading or writing a whole vector at its last word.
+pub type PolygonPack = [Line; (HEADER_WORDS + MAX_PLANES * MAX_VERTICES + MAX_TRIANGLES) / LANES + 5];
+
+/// A triangle is a word of three corners, a byte each and clockwise. This bit says that it shows its back.
+pub const BACK: i32 = 1 << 24;
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Header {
+    /// The place in the draw list.
+    pub draw: i32,
+    pub material: u32,
+    pub vertices: u16,
+    pub triangles: u16,
+    pub varyings: Varyings,
+}
+
+impl Header {
+    /// The word at which a plane starts.
+    #[inline(always)]
+    pub fn plane(&self, plane: usize) -> usize {
+        HEADER_WORDS + plane * self.vertices as usize
+    }
+
+    #[inline(always)]
+    pub fn first_triangle(&self) -> usize {
+        self.plane(self.varyings.end())
+    }
+}
+
+/// The numbers that are interpolated across a pack's triangles. A pack holds only those that it needs.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Varyings {
+    /// 2 with a texture, else 0.
+    pub uvs: u8,
+    /// 4 with vertex colours, 1 for light alone, else 0.
+    pub tints: u8,
+    /// 2 if the back has tints of its own, else 1.
+    pub sides: u16,
+}
+
+impl Varyings {
+    #[inline(always)]
+    pub fn new(paint: &Paint, coloured: bool) -> Self {
+        Self {
+            uvs: 2 * u8::from(paint.is_textured()),
+            tints: if coloured { 4 } else { paint.is_lit().into() },
+            sides: 1 + u16::from(paint.is_lit() && paint.is_two_sided()),
+        }
+    }
+
+    /// The first plane of the front's tints (side 0) or the back's.
+    #[inline(always)]
+    pub fn tint(self, side: usize) -> usize {
+        VARYINGS + self.uvs as usize + side * self.tints as usize
+    }
+
+    /// How many planes the pack has.
+    #[inline(always)]
+    pub fn end(self) -> usize {
+        self.tint(self.sides as usize)
+    }
+}
+
+/// A bin's note of a pack: enough to tell whether a region needs it. There is a bin for each row of regions.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Label {
+    pub address: PageAddress,
+    /// The depth of the nearest vertex.
+    pub nearest: f32,
+    /// The first and last column of pixels.
+    pub columns: [u16; 2],
+    /// The first and last row, counted from the top of the bin.
+    pub rows: [u8; 2],
+    pub lines: u16,
+}

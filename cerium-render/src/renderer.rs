@@ -1,0 +1,122 @@
+//! A frame, as the PPE sees it.
+
+use crate::geometry::{self, Job};
+use crate::lanes::first_lanes;
+use crate::library::Library;
+use crate::sight::{self, DRAWS_A_TASK, Meshes, Sight};
+use crate::span::{self, REGION};
+use crate::view::View;
+use crate::{
+    Camera, Draw, Material, MaterialId, MeshId, Meshlets, Picture, Result, Settings, Tapestry, TapestryId,
+};
+use cerium_core::{AppendBuffer, Buffer, TaskManager};
+use fearless_simd::dispatch;
+
+/// Enough geometry tasks that the last to finish keeps nobody waiting long.
+const TASKS_A_WORKER: usize = 8;
+/// Each task leaves a page in most bins, so tiny tasks would cost the span tasks more than they save.
+const LEAST_MESHLETS_A_TASK: usize = 32;
+const MOST_JOBS_A_TASK: usize = 1024;
+
+/// Holds meshes, tapestries and materials, and draws lists of them. Use it with one [`TaskManager`].
+pub struct Renderer {
+    library: Library,
+    sights: Buffer<Sight>,
+    /// The sights that are not empty, in turn.
+    order: Vec<Sight>,
+    jobs: Buffer<Job>,
+    packs: AppendBuffer,
+}
+
+impl Renderer {
+    /// A renderer that holds nothing yet.
+    pub fn new(tasks: &mut TaskManager) -> Self {
+        let (sights, jobs, packs) = (tasks.buffer(0), tasks.buffer(0), tasks.append_buffer(1));
+        Self { library: Library::new(tasks), sights, order: Vec::new(), jobs, packs }
+    }
+
+    /// Copies a mesh to where the SPEs reach it. Any number of draws may share it.
+    pub fn add_mesh(&mut self, tasks: &mut TaskManager, mesh: &Meshlets) -> Result<MeshId> {
+        self.library.add_mesh(tasks, mesh)
+    }
+
+    /// Copies a tapestry to where the SPEs reach it. Any number of materials may share it.
+    pub fn add_tapestry(&mut self, tasks: &mut TaskManager, tapestry: &Tapestry) -> Result<TapestryId> {
+        self.library.add_tapestry(tasks, tapestry)
+    }
+
+    /// Copies a material to where the SPEs reach it.
+    pub fn add_material(&mut self, tasks: &mut TaskManager, material: &Material) -> Result<MaterialId> {
+        self.library.add_material(tasks, material)
+    }
+
+    /// Draws one frame, after any submitted tasks that write `draws`, and waits until its pixels are finished.
+    pub fn draw(
+        &mut self,
+        tasks: &mut TaskManager,
+        draws: Buffer<Draw>,
+        camera: &Camera,
+        settings: &Settings,
+        picture: &Picture,
+    ) -> Result<()> {
+        let size = [picture.width() as usize, picture.height() as usize];
+        let (view, settings) = (View::new(camera, size.map(|side| side as i32))?, *settings);
+        let (Library { shapes, groups, lines, paints, texels, .. }, level) =
+            (&self.library, settings.simd.level());
+        let (meshes, texels) = ((groups.reach(..), lines.reach(..), paints.reach(..)), texels.reach(..));
+        let paints = paints.reach(..);
+
+        let count = tasks.len(draws)?;
+        tasks.resize(self.sights, count)?;
+        tasks.clear(self.packs, size[1].div_ceil(REGION))?;
+        let lists = (draws.read(..).chunks(DRAWS_A_TASK), self.sights.write(..).chunks(DRAWS_A_TASK));
+        tasks.array("sight", count.div_ceil(DRAWS_A_TASK), (shapes.reach(..), meshes, lists), move |spe, (shapes, (groups, lines, paints), (draws, sights))| {
+            dispatch!(level, s => sight::task(s, spe, &view, shapes, Meshes { groups, lines, paints }, draws, sights))
+        });
+
+        let (job_count, jobs_a_task) = self.plan_jobs(tasks)?;
+        let sources =
+            (meshes, draws.reach(..), self.jobs.read(..job_count).chunks(jobs_a_task), self.packs.append());
+        tasks.array("geometry", job_count.div_ceil(jobs_a_task), sources, move |spe, ((groups, lines, paints), draws, jobs, packs)| {
+            dispatch!(level, s => geometry::task(s, spe, &view, Meshes { groups, lines, paints }, draws, jobs, packs))
+        });
+
+        let regions = picture.pixels.grid(size, [REGION; 2]);
+        tasks.array(
+            "span",
+            regions.shape(),
+            (self.packs.pages(), paints, texels, regions),
+            move |spe, sources| dispatch!(level, s => span::task(s, spe, &view, &settings, sources)),
+        );
+        Ok(tasks.wait()?)
+    }
+
+    /// Gives its memory back, which otherwise lasts as long as the manager.
+    pub fn free(self, tasks: &mut TaskManager) -> Result<()> {
+        tasks.free(self.sights)?;
+        tasks.free(self.jobs)?;
+        tasks.free_append_buffer(self.packs)?;
+        self.library.free(tasks)
+    }
+
+    /// Lists the meshlets in sight, in turn. Returns the number of jobs, and how many of them make a task.
+    fn plan_jobs(&mut self, tasks: &mut TaskManager) -> Result<(usize, usize)> {
+        let sights = tasks.read(self.sights)?;
+        self.order.clear();
+        self.order.extend(sights.iter().filter(|sight| sight.cut.meshlets > 0));
+        self.order.sort_unstable_by_key(|sight| sight.turn);
+
+        let count = self.order.iter().map(|sight| sight.cut.groups().len()).sum();
+        tasks.resize(self.jobs, count)?;
+        let (jobs, mut count, mut meshlets) = (tasks.write(self.jobs)?, 0, 0);
+        for sight in &self.order {
+            for (group, lanes) in sight.cut.groups() {
+                jobs[count] = Job { draw: sight.draw(), group: group as u32, lanes: first_lanes(lanes) };
+                count += 1;
+            }
+            meshlets += sight.cut.meshlets as usize;
+        }
+        let task_count = (meshlets / LEAST_MESHLETS_A_TASK).clamp(1, tasks.workers() * TASKS_A_WORKER);
+        Ok((count, count.div_ceil(task_count).clamp(1, MOST_JOBS_A_TASK)))
+    }
+}

@@ -1,0 +1,136 @@
+//! Sight tasks: which draws the camera may see, and in which turn each is drawn.
+
+use crate::Draw;
+use crate::geometry::attribute;
+use crate::lanes::*;
+use crate::material::{Coat, Paint};
+use crate::meshlet::{Cut, Group, MAX_LINES, POSITION, Shape};
+use crate::view::{Transform, View};
+use bytemuck::{Pod, Zeroable};
+use cerium_core::{Reach, Result, Spe};
+use glam::Vec3;
+use std::slice::from_mut;
+
+/// How many draws one task looks at.
+pub const DRAWS_A_TASK: usize = 256;
+
+/// A draw that may show.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Sight {
+    /// Sorts solid draws from near to far, and then blended ones from far to near.
+    pub turn: u64,
+    /// No meshlets if it is out of sight.
+    pub cut: Cut,
+}
+
+const BLENDED: u64 = 1 << 63;
+
+impl Sight {
+    #[inline(always)]
+    fn new(draw: usize, distance: f32, blended: bool, cut: Cut) -> Self {
+        // As floats, negative numbers run backwards.
+        let bits = (distance + 0.0).to_bits();
+        let order = if distance < 0.0 { !bits } else { bits | 1 << 31 };
+        let turn = u64::from(order) << 31 | draw as u64;
+        Self { turn: if blended { !turn } else { turn }, cut }
+    }
+
+    /// The place in the draw list.
+    pub fn draw(self) -> u32 {
+        (if self.turn & BLENDED == 0 { self.turn } else { !self.turn }) as u32 & (u32::MAX >> 1)
+    }
+}
+
+/// The library, as sight and geometry tasks reach it.
+#[derive(Clone, Copy)]
+pub struct Meshes<'a> {
+    pub groups: Reach<'a, Group>,
+    pub lines: Reach<'a, Line>,
+    pub paints: Reach<'a, Paint>,
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Local {
+    lines: [Line; MAX_LINES],
+    group: Group,
+    shapes: [Shape; LANES],
+    paint: Paint,
+}
+
+#[simd]
+pub fn task<S: Simd>(
+    s: S,
+    spe: &Spe,
+    view: &View,
+    shapes: Reach<Shape>,
+    meshes: Meshes,
+    draws: &[Draw],
+    sights: &mut [Sight],
+) -> Result {
+    let local = spe.alloc_one_stale::<Local>()?;
+    let world_to_clip = Transform::splat(s, &view.world_to_clip);
+    for (first, draws) in (0..).step_by(LANES).zip(draws.chunks(LANES)) {
+        for (draw, shape) in draws.iter().zip(&mut local.shapes) {
+            spe.get(shapes, draw.mesh.0 as usize, from_mut(shape))?;
+        }
+        let world = Transform(each!(4, |column| each!(3, |row| across(s, draws, column * 3 + row))));
+        let [centre, reach] = each!(2, |part| each!(3, |axis| across(s, &local.shapes, part * 3 + axis)));
+        let to_clip = world_to_clip.after(&world);
+        let distances = to_clip.point(centre)[2];
+
+        for lane in ones(view.sees(&to_clip, centre, reach) & first_lanes(draws.len())) {
+            let (draw, shape, index) =
+                (&draws[lane], local.shapes[lane], spe.index() * DRAWS_A_TASK + first + lane);
+            spe.get(meshes.paints, draw.material.0 as usize, from_mut(&mut local.paint))?;
+            sights[first + lane] = if local.paint.coat() == Coat::Blend {
+                let centre = world_centre(s, spe, meshes, local, draw, shape.compact)?;
+                Sight::new(index, view.world_to_clip.transform_point3(centre).z, true, shape.in_order)
+            } else {
+                Sight::new(index, distances[lane], false, shape.compact)
+            };
+        }
+    }
+    Ok(())
+}
+
+/// One float of each record, with a lane for each.
+#[inline(always)]
+fn across<S: Simd, T: Pod>(s: S, records: &[T], word: usize) -> Floats<S> {
+    gather(bytemuck::cast_slice(records), lane_numbers(s) * (size_of::<T>() / 4) as i32 + word as i32)
+        .bitcast()
+}
+
+/// The centre of the draw's bounding box in the world, which sets the order of blending.
+#[inline(always)]
+fn world_centre<S: Simd>(
+    s: S,
+    spe: &Spe,
+    meshes: Meshes,
+    local: &mut Local,
+    draw: &Draw,
+    cut: Cut,
+) -> Result<Vec3> {
+    let world = Transform::splat(s, &draw.world());
+    let (mut low, mut high) = ([float(s, f32::MAX); 3], [float(s, f32::MIN); 3]);
+    for (group, count) in cut.groups() {
+        spe.get(meshes.groups, group, from_mut(&mut local.group))?;
+        for &meshlet in &local.group.meshlets[..count] {
+            spe.get(
+                meshes.lines,
+                meshlet.first_line as usize,
+                &mut local.lines[..meshlet.plane(POSITION + 3)],
+            )?;
+            for line in 0..meshlet.plane_lines as usize {
+                let point = world.point(attribute(s, &local.lines, meshlet, POSITION, line));
+                let point = each!(3, |axis| bound(point[axis], f32::MIN, f32::MAX));
+                (low, high) = (
+                    each!(3, |axis| low[axis].min(point[axis])),
+                    each!(3, |axis| high[axis].max(point[axis])),
+                );
+            }
+        }
+    }
+    Ok(each!(3, |axis| low[axis].reduce_min() * 0.5 + high[axis].reduce_max() * 0.5).into())
+}

@@ -1,0 +1,204 @@
+//! Span tasks: the polygon packs of one region in, its pixels out.
+//!
+//! Sixteen `polygons` at a time are set up as `planes` and cut into `spans`, which are tested against the
+//! `region`'s depths. Then each span picks its `scale`, and is textured in one of two ways:
+//!
+//! | polygon | its spans are shaded | with tiles from |
+//! |---|---|---|
+//! | `small` | packed together in a `batch` | the `tile_cache` |
+//! | `large` | in place, a `piece` at a time | a `window` |
+
+mod batch;
+mod colour;
+mod large;
+mod piece;
+mod planes;
+mod polygons;
+mod region;
+mod scale;
+mod small;
+mod spans;
+mod tile_cache;
+mod tiles;
+mod window;
+
+pub use region::REGION;
+
+use crate::Settings;
+use crate::geometry::PAGE;
+use crate::lanes::*;
+use crate::material::{Coat, Paint};
+use crate::meshlet::MAX_TRIANGLES;
+use crate::polygon_pack::{HEADER_WORDS, Header, Label, PolygonPack};
+use crate::view::View;
+use batch::Batch;
+use bytemuck::{Pod, Zeroable};
+use cerium_core::{Pages, Reach, Rect, Resident, Result, Spe};
+use polygons::{Pack, Polygons};
+use region::Region;
+use std::slice::from_mut;
+use tile_cache::TileCache;
+use tiles::Tiles;
+
+/// Rounding may put a pixel a little nearer than its polygon's nearest corner.
+const DEPTH_SLACK: f32 = 1.0001;
+
+/// What a pack's polygons are painted with.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Brush {
+    paint: Paint,
+    material: u32,
+    draw: i32,
+    tints: usize,
+}
+
+/// What shading works on.
+struct Canvas<'a> {
+    region: &'a mut Region,
+    batch: &'a mut Batch,
+    tile_cache: &'a mut TileCache,
+    strokes: &'a mut piece::Strokes,
+    window: &'a mut window::Window,
+    tiles: Tiles<'a>,
+    scale: bool,
+}
+
+/// What visibility works on.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Desk {
+    planes: planes::Planes,
+    lines: small::Lines,
+    triangles: [i32; MAX_TRIANGLES + LANES],
+    queue: large::Queue,
+    brush: Brush,
+}
+
+/// What a span task declares.
+pub type Sources<'a> = (Pages<'a>, Reach<'a, Paint>, Reach<'a, i32>, Rect<'a, u32>);
+
+#[simd]
+pub fn task<S: Simd>(
+    s: S,
+    spe: &Spe,
+    view: &View,
+    settings: &Settings,
+    (packs, paints, texels, pixels): Sources,
+) -> Result {
+    let Resident { block: tile_cache, fresh } = spe.resident::<TileCache, _>(texels)?;
+    let mut canvas = Canvas {
+        region: spe.alloc_one_stale()?,
+        batch: spe.alloc_one_stale()?,
+        tile_cache,
+        strokes: spe.alloc_one_stale()?,
+        window: spe.alloc_one_stale()?,
+        tiles: Tiles { spe, texels },
+        scale: settings.scale,
+    };
+    let (desk, words) = (spe.alloc_one_stale::<Desk>()?, spe.alloc_one_stale::<PolygonPack>()?);
+    let labels = spe.alloc_stale::<Label>(4 * PAGE)?;
+
+    let [column, bin, _] = spe.position();
+    let origin = [column, bin].map(|place| (place * REGION) as i32);
+    let size = [0, 1].map(|axis| (view.size[axis] - origin[axis]) as usize);
+    let [red, green, blue] = settings.background;
+    canvas.region.clear(s, size, i32::from_le_bytes([blue, green, red, 0]), view.depth(float(s, view.far)));
+    canvas.batch.clear();
+    desk.queue.clear();
+    desk.brush.material = u32::MAX;
+    if fresh {
+        canvas.tile_cache.clear();
+    }
+
+    let mut pages = packs.bin::<Label>(bin)?.peekable();
+    while pages.peek().is_some() {
+        // A bin has no upper bound, so it passes through the store in helpings.
+        let mut count = 0;
+        while let Some(page) = pages.next_if(|page| count + page.len() <= labels.len()) {
+            let read = count..count + page.len();
+            spe.get(page, 0, &mut labels[read.clone()])?;
+            for index in read {
+                let label = labels[index];
+                labels[count] = label;
+                count += usize::from(
+                    (label.columns[0] as usize / REGION <= column)
+                        & (column <= label.columns[1] as usize / REGION),
+                );
+            }
+        }
+        for (index, label) in labels[..count].iter().enumerate() {
+            let columns =
+                label.columns.map(|x| (i32::from(x) - origin[0]).clamp(0, REGION as i32 - 1) as usize);
+            let cells = region::cells(columns, label.rows.map(usize::from));
+            if canvas.region.open_cells(cells, float(s, label.nearest * DEPTH_SLACK)) == 0 {
+                continue;
+            }
+            spe.get(packs.at(label.address)?, 0, &mut words[..label.lines as usize])?;
+            if let Some(next) = labels[..count].get(index + 1) {
+                spe.prefetch(packs.at::<Line>(next.address)?, ..next.lines as usize);
+            }
+            let words = words.as_flattened();
+            let header: Header = *bytemuck::from_bytes(bytemuck::cast_slice(&words[..HEADER_WORDS]));
+            if header.material != desk.brush.material {
+                spe.get(paints, header.material as usize, from_mut(&mut desk.brush.paint))?;
+                settings.filter.inspect(|&filter| desk.brush.paint.set_filter(filter));
+            }
+            (desk.brush.material, desk.brush.draw) = (header.material, header.draw);
+            desk.brush.tints = header.varyings.tints.into();
+            draw_pack(
+                s,
+                &mut canvas,
+                desk,
+                &Pack { header, words, origin, perspective: view.perspective },
+                cells,
+            )?;
+        }
+    }
+    large::finish(s, &mut canvas, &mut desk.queue)?;
+    batch::shade_batch(s, &mut canvas)?;
+    spe.put_rect(pixels, bytemuck::cast_slice(&canvas.region.colour), REGION)
+}
+
+#[simd]
+#[inline(never)]
+fn draw_pack<S: Simd>(s: S, canvas: &mut Canvas, desk: &mut Desk, pack: &Pack, cells: u32) -> Result {
+    let Desk { planes, lines, triangles, queue, brush } = desk;
+    let blended = brush.paint.coat() == Coat::Blend;
+    if blended {
+        large::finish(s, canvas, queue)?;
+    }
+
+    let (mut words, mut count) =
+        (&pack.words[pack.header.first_triangle()..], pack.header.triangles as usize);
+    if count > LANES {
+        // Leaving out the triangles of other regions fills the lanes of all that follows.
+        let all = std::mem::take(&mut count);
+        for first in (0..all).step_by(LANES) {
+            let words = load(s, &words[first..]);
+            let here = bits(pack.touches(words)) & first_lanes(all - first);
+            store::<S>(&mut triangles[count..], words.compress(mask(s, here)));
+            count += here.count_ones() as usize;
+        }
+        words = triangles;
+    }
+
+    for first in (0..count).step_by(LANES) {
+        let mut polygons = Polygons::new(pack, load(s, &words[first..]), first_lanes(count - first), planes);
+        let (mut small, mut large) = (polygons.small, polygons.large);
+        while small | large != 0 {
+            // Only blending cares about the order, and so lets a large polygon part the small ones.
+            let next = large.trailing_zeros() as usize;
+            let before = if blended { small & first_lanes(next) } else { small };
+            if before != 0 {
+                small::draw(s, canvas, lines, brush, &mut polygons, before)?;
+                canvas.region.touch(if blended { 0 } else { cells });
+            }
+            if large != 0 {
+                large::draw(s, canvas, queue, brush, &mut polygons, next)?;
+            }
+            (small, large) = (small & !before, large & large.wrapping_sub(1));
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,95 @@
+//! Set-up: turns the numbers at a polygon's corners into planes, which give them at any pixel.
+//!
+//! Only a number divided by w is linear across the screen. So a pixel divides each plane by the plane of 1 / w.
+
+use crate::fill_rule::{SUBPIXELS, Triangles};
+use crate::lanes::*;
+use bytemuck::{Pod, Zeroable};
+
+pub const DEPTH: usize = 0;
+pub const OVER_W: usize = 1;
+pub const UV: usize = 2;
+pub const TINT: usize = 4;
+pub const PLANES: usize = TINT + 4;
+
+/// A number that is `at + dy * y + dx * x` at pixel `(x, y)` of the region.
+#[derive(Clone, Copy)]
+pub struct Plane<S: Simd> {
+    pub at: Floats<S>,
+    pub dx: Floats<S>,
+    pub dy: Floats<S>,
+}
+
+impl<S: Simd> Plane<S> {
+    #[inline(always)]
+    pub fn on_row(&self, y: Floats<S>) -> Floats<S> {
+        self.at + self.dy * y
+    }
+
+    #[inline(always)]
+    pub fn value(&self, [x, y]: [Floats<S>; 2]) -> Floats<S> {
+        self.on_row(y) + self.dx * x
+    }
+}
+
+/// The planes of sixteen polygons.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Planes([[[f32; LANES]; 3]; PLANES]);
+
+impl Planes {
+    #[inline(always)]
+    pub fn set<S: Simd>(&mut self, which: usize, plane: Plane<S>) {
+        self.0[which] = [*plane.at, *plane.dx, *plane.dy];
+    }
+
+    /// For each lane, a plane of the polygon that it names.
+    #[inline(always)]
+    pub fn pick<S: Simd>(&self, which: usize, polygons: Ints<S>) -> Plane<S> {
+        let [at, dx, dy] = each!(3, |i| pick(Floats::load_array(polygons.simd, self.0[which][i]), polygons));
+        Plane { at, dx, dy }
+    }
+
+    /// One polygon's plane in every lane.
+    #[inline(always)]
+    pub fn splat<S: Simd>(&self, s: S, which: usize, polygon: usize) -> Plane<S> {
+        let [at, dx, dy] = each!(3, |i| float(s, self.0[which][i][polygon % LANES]));
+        Plane { at, dx, dy }
+    }
+
+    /// Copies the first `count` planes of one polygon.
+    #[inline(always)]
+    pub fn copy_polygon(&mut self, to: usize, other: &Self, from: usize, count: usize) {
+        for (mine, theirs) in self.0[..count].as_flattened_mut().iter_mut().zip(other.0.as_flattened()) {
+            mine[to % LANES] = theirs[from % LANES];
+        }
+    }
+}
+
+/// The part of set-up that all of a triangle's planes share.
+#[derive(Clone, Copy)]
+pub struct Slopes<S: Simd> {
+    /// The first corner, in pixels.
+    origin: [Floats<S>; 2],
+    /// Along each axis, how fast the shares of the second and third corners grow.
+    shares: [[Floats<S>; 2]; 2],
+}
+
+impl<S: Simd> Slopes<S> {
+    #[inline(always)]
+    pub fn new(triangles: &Triangles<S>) -> Self {
+        let (x, y, per_area) = (triangles.x, triangles.y, SUBPIXELS as f32 / triangles.area());
+        let runs = [[y[2] - y[0], y[0] - y[1]], [x[0] - x[2], x[1] - x[0]]];
+        Self {
+            origin: each!(2, |axis| [x[0], y[0]][axis].to_float::<Floats<S>>() * (1.0 / SUBPIXELS as f32)),
+            shares: each!(2, |axis| each!(2, |i| runs[axis][i].to_float::<Floats<S>>() * per_area)),
+        }
+    }
+
+    /// The plane through a number at each corner.
+    #[inline(always)]
+    pub fn plane(&self, [a, b, c]: [Floats<S>; 3]) -> Plane<S> {
+        let [dx, dy] = each!(2, |axis| (b - a) * self.shares[axis][0] + (c - a) * self.shares[axis][1]);
+        Plane { at: a - dx * self.origin[0] - dy * self.origin[1], dx, dy }
+    }
+}

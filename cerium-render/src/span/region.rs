@@ -1,0 +1,145 @@
+//! The square of the picture that one span task holds in its store.
+
+use super::colour::Colours;
+use crate::lanes::*;
+use crate::material::{Coat, Paint};
+use bytemuck::{Pod, Zeroable};
+
+/// A region's side, in pixels.
+pub const REGION: usize = 64;
+/// A region has four columns of sixteen pixels. A span lies on one *line*: one row of one column.
+pub const COLUMNS: usize = REGION / LANES;
+const LINES: usize = REGION * COLUMNS;
+
+/// Lines count across, then down. So do the sixteen *cells*, of sixteen lines each.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Region {
+    pub colour: [Line; LINES],
+    /// Depths are not negative, so their bits compare as integers do.
+    depth: [Line; LINES],
+    /// The draw that each depth came from, to settle ties.
+    owner: [Line; LINES],
+    /// By column and row, the pixels that belong to a piece that is not yet shaded.
+    pub waiting: [[i32; REGION]; COLUMNS],
+    /// Each cell's least depth, or less where the cell is stale.
+    farthest: Line,
+    stale: u32,
+}
+
+/// The x of each pixel in a column.
+#[inline(always)]
+pub fn xs<S: Simd>(s: S, column: usize) -> Floats<S> {
+    const XS: [[f32; LANES]; COLUMNS] = {
+        let (mut xs, mut x) = ([[0.0; LANES]; COLUMNS], 0);
+        while x < REGION {
+            xs[x / LANES][x % LANES] = x as f32;
+            x += 1;
+        }
+        xs
+    };
+    XS[column % COLUMNS].simd_into(s)
+}
+
+/// The cells that a rectangle touches, given its first and last pixels inside the region.
+#[inline(always)]
+pub fn cells(columns: [usize; 2], rows: [usize; 2]) -> u32 {
+    let across = (2 << (columns[1] / LANES)) - (1 << (columns[0] / LANES));
+    let down = (16 << (rows[1] / LANES * COLUMNS)) - (1 << (rows[0] / LANES * COLUMNS));
+    (across * 0x1111) & down
+}
+
+impl Region {
+    /// Pixels outside `size` lie off the picture. They start nearer than anything, so nothing is drawn there.
+    #[inline(always)]
+    pub fn clear<S: Simd>(&mut self, s: S, size: [usize; 2], background: i32, far: Floats<S>) {
+        for column in 0..COLUMNS {
+            let off = float(s, f32::INFINITY);
+            let depth = xs(s, column).simd_lt(size[0] as f32).select(far, off);
+            for row in 0..REGION {
+                store::<S>(&mut self.depth[row * COLUMNS + column], if row < size[1] { depth } else { off });
+            }
+        }
+        self.colour.fill([background; LANES]);
+        self.owner.fill([0; LANES]);
+        self.waiting.fill([0; REGION]);
+        store::<S>(&mut self.farthest, far);
+        self.stale = 0;
+    }
+
+    /// Those of `pixels` where `draw`, at `depth`, is in front of what is there.
+    #[inline(always)]
+    pub fn test<S: Simd>(&self, line: usize, pixels: Mask<S>, depth: Floats<S>, draw: Ints<S>) -> Mask<S> {
+        let (s, depth) = (draw.simd, depth.bitcast::<Ints<S>>());
+        let wins_a_tie = draw.simd_lt(load(s, &self.owner[line % LINES]));
+        pixels & wins_a_tie.select(depth + 1, depth).simd_gt(load(s, &self.depth[line % LINES]))
+    }
+
+    /// Records that `draw` is now the nearest at `pixels`.
+    #[inline(always)]
+    pub fn claim<S: Simd>(&mut self, line: usize, pixels: Mask<S>, depth: Floats<S>, draw: Ints<S>) {
+        overwrite(&mut self.depth[line % LINES], pixels, depth.bitcast());
+        overwrite(&mut self.owner[line % LINES], pixels, draw);
+    }
+
+    /// Takes pixels away from the pieces that wait for them.
+    #[inline(always)]
+    pub fn stop_waiting(&mut self, line: usize, pixels: u32) {
+        self.waiting[line % COLUMNS][line % LINES / COLUMNS] &= !pixels.cast_signed();
+    }
+
+    /// Puts shaded pixels in the picture. Only a cut-out, whose shape is known at last, needs its depth here.
+    #[inline(always)]
+    pub fn paint<S: Simd>(
+        &mut self,
+        line: usize,
+        mut pixels: Mask<S>,
+        mut colours: Colours<S>,
+        coat: Coat,
+        paint: &Paint,
+        depth: Floats<S>,
+        draw: Ints<S>,
+    ) {
+        match coat {
+            Coat::Opaque => {}
+            Coat::CutOut => {
+                pixels = self.test(line, pixels & colours.alpha().simd_ge(paint.cutoff), depth, draw);
+                self.claim(line, pixels, depth, draw);
+                self.stop_waiting(line, bits(pixels));
+            }
+            Coat::Blend => colours = colours.over(load(draw.simd, &self.colour[line % LINES])),
+        }
+        overwrite(&mut self.colour[line % LINES], pixels, colours.pack() & 0xff_ffff);
+    }
+
+    /// Notes that depths in `cells` may have changed.
+    #[inline(always)]
+    pub fn touch(&mut self, cells: u32) {
+        self.stale |= cells;
+    }
+
+    /// Those of `cells` where something at `nearest`, given for each cell, may show.
+    #[inline(always)]
+    pub fn open_cells<S: Simd>(&mut self, cells: u32, nearest: Floats<S>) -> u32 {
+        let s = nearest.simd;
+        let open = cells & bits(nearest.simd_ge(load_floats(s, &self.farthest)));
+        let mut farthest = load(s, &self.farthest);
+        for cell in ones(open & self.stale) {
+            let lines = &self.depth[cell / COLUMNS * LANES * COLUMNS + cell % COLUMNS..][..15 * COLUMNS + 1];
+            let mut least = load(s, &lines[0]);
+            for row in 1..LANES {
+                least = least.min(load(s, &lines[row * COLUMNS]));
+            }
+            farthest = mask(s, 1 << cell).select(int(s, least.reduce_min()), farthest);
+        }
+        store::<S>(&mut self.farthest, farthest);
+        self.stale &= !open;
+        open & bits(nearest.simd_ge(farthest.bitcast::<Floats<S>>()))
+    }
+}
+
+#[inline(always)]
+fn overwrite<S: Simd>(line: &mut Line, pixels: Mask<S>, new: Ints<S>) {
+    let mixed = pixels.select(new, load(new.simd, line));
+    store::<S>(line, mixed);
+}

@@ -1,0 +1,11 @@
+//! The renderer, tested through its public API.
+
+mod coverage;
+mod faults;
+mod golden;
+mod oracle;
+mod properties;
+mod random;
+mod refusals;
+mod scale;
+mod stage;
