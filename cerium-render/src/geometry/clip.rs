@@ -113,7 +113,12 @@ fn cut(view: &View, plane: usize, polygon: &[Corner], kept: &mut [Corner]) -> us
             let ((inner, inside), (outer, outside)) = if from.1 >= 0.0 { (from, to) } else { (to, from) };
             let along = inside / (inside - outside);
             kept[count] = std::array::from_fn(|i| inner[i] + (outer[i] - inner[i]) * along);
-            kept[count][2] = kept[count][2].max(view.near.into());
+            // Rounding must not leave it off the plane, however far away the ends are.
+            let corner = &mut kept[count];
+            corner[2] = if plane == 0 { view.near.into() } else { corner[2].max(view.near.into()) };
+            if plane > 0 {
+                corner[(plane - 1) % 2] = if plane <= 2 { guard(view, corner) } else { -guard(view, corner) };
+            }
             count += 1;
         }
     }

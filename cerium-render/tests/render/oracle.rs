@@ -5,7 +5,9 @@ use cerium_render::glam::{DMat3, DVec2, DVec3, DVec4};
 use cerium_render::{Alpha, Filter, Lens, Wrap};
 
 /// Snapping moves an edge by less than this part of a pixel.
-const DOUBT: f64 = 0.008;
+const PIXEL_DOUBT: f64 = 0.008;
+/// Eight bits of alpha may fall on either side of a cutoff that is this close.
+const ALPHA_DOUBT: f64 = 1.5;
 
 struct Triangle<'a> {
     object: &'a Object,
@@ -29,7 +31,7 @@ pub fn check(stage: &Stage, pixels: &[u32], what: &str) {
             [0.0, -8.0, 8.0, -4.0, 4.0, -2.0, 2.0].into_iter().take(if stage.settings.scale { 7 } else { 1 });
         !middles.into_iter().any(|middle| {
             [(0.0, 0.0), (-1.0, -1.0), (1.0, -1.0), (-1.0, 1.0), (1.0, 1.0)].into_iter().any(|aside| {
-                let colour = shade(stage, &triangles, &copies, centre + DVec2::from(aside) * DOUBT, middle);
+                let colour = shade(stage, &triangles, &copies, centre, aside.into(), middle);
                 (low, high) = (low.min(colour), high.max(colour));
                 found.cmpge(low - 3.0).all() && found.cmple(high + 3.0).all()
             })
@@ -118,7 +120,15 @@ impl Triangle<'_> {
     }
 }
 
-fn shade(stage: &Stage, triangles: &[Triangle], copies: &[Vec<Reduced>], point: DVec2, middle: f64) -> DVec3 {
+fn shade(
+    stage: &Stage,
+    triangles: &[Triangle],
+    copies: &[Vec<Reduced>],
+    centre: DVec2,
+    aside: DVec2,
+    middle: f64,
+) -> DVec3 {
+    let point = centre + aside * PIXEL_DOUBT;
     let (Lens::Perspective { near, far, .. } | Lens::Orthographic { near, far, .. }) = stage.camera.lens;
     let (mut pixel, mut nearest) = (DVec3::from(stage.settings.background.map(f64::from)), f64::from(far));
     for triangle in
@@ -139,7 +149,7 @@ fn shade(stage: &Stage, triangles: &[Triangle], copies: &[Vec<Reduced>], point: 
         let colour =
             texel * triangle.tints.iter().zip(shares.to_array()).map(|(t, share)| *t * share).sum::<DVec4>();
         match material.alpha {
-            Alpha::CutOut(cutoff) if colour.w / 255.0 < f64::from(cutoff) => {}
+            Alpha::CutOut(cutoff) if (colour.w + aside.x * ALPHA_DOUBT) / 255.0 < f64::from(cutoff) => {}
             Alpha::Opaque | Alpha::CutOut(_) => (pixel, nearest) = (colour.truncate(), distance),
             Alpha::Blend => pixel = pixel.lerp(colour.truncate(), colour.w / 255.0),
         }
