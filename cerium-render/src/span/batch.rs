@@ -102,7 +102,7 @@ impl Canvas<'_> {
                 store::<S>(&mut batch.samples.scale[to..], pixel.0 >> 12 & 15);
             }
             let tint = base.varied(
-                brush.tints as usize,
+                brush.tints,
                 #[inline(always)]
                 |i| planes.pick(TINT + i, polygon).value(place) * w,
             );
@@ -132,13 +132,13 @@ pub fn shade_batch<S: Simd>(s: S, canvas: &mut Canvas) -> Result {
         first += LANES;
     }
 
-    let (mut first, coat) = (0, paint.coat());
+    let mut first = 0;
     for (i, &span) in spans[..*span_count].iter().enumerate() {
         let (line, shows) = spans::unpack(span);
         let colours = Colours::unpack(load(s, &colours[first..]).expand(mask(s, shows)));
         let [start, step, draw] = each!(3, |part| int(s, claims[part][i]));
         let depth = xs(s, line) * step.bitcast::<Floats<S>>() + start.bitcast::<Floats<S>>();
-        region.paint(line, mask(s, shows), colours, coat, paint, depth, draw);
+        region.paint(line, mask(s, shows), colours, paint, depth, draw);
         first += shows.count_ones() as usize;
     }
     batch.clear();

@@ -103,7 +103,7 @@ pub fn draw<S: Simd>(
 
     polygons.set_up_varyings();
     let polygon = queue.polygon_count;
-    queue.planes[polygon / LANES].copy_polygon(polygon, polygons.planes, lane, TINT + brush.tints as usize);
+    queue.planes[polygon / LANES].copy_polygon(polygon, polygons.planes, lane, TINT + brush.tints);
     queue.brushes[polygon] = *brush;
     if opaque {
         queue.polygon_count += 1;

@@ -141,6 +141,8 @@ pub fn task<S: Simd>(
             let words = words.as_flattened();
             let header: Header = *bytemuck::from_bytes(bytemuck::cast_slice(&words[..HEADER_WORDS]));
             if header.material != desk.brush.material {
+                // Cut-outs in the batch have no depth yet, and blended pixels are tested only once.
+                batch::shade_batch(s, &mut canvas)?;
                 spe.get(paints, header.material as usize, from_mut(&mut desk.brush.paint))?;
                 settings.filter.inspect(|&filter| desk.brush.paint.set_filter(filter));
             }

@@ -150,8 +150,7 @@ fn paint_strokes<S: Simd>(s: S, canvas: &mut Canvas, queue: &Queue, count: usize
         let tints = each!(4, |i| Ramp::new(planes.splat(s, TINT + i, piece.polygon), piece));
 
         let (paint, draw) = (&brush.paint, int(s, brush.draw));
-        let (base, coat, textured, bilinear) =
-            (Tint::of(s, paint), paint.coat(), paint.is_textured(), paint.is_bilinear());
+        let (base, textured, bilinear) = (Tint::of(s, paint), paint.is_textured(), paint.is_bilinear());
         for row in ones(*rows) {
             let w = 1.0 / over_w.on(row);
             let texels = if textured {
@@ -160,12 +159,12 @@ fn paint_strokes<S: Simd>(s: S, canvas: &mut Canvas, queue: &Queue, count: usize
                 Texels::white(s)
             };
             let colours = texels.tinted(base.varied(
-                brush.tints as usize,
+                brush.tints,
                 #[inline(always)]
                 |i| tints[i].on(row) * w,
             ));
             let (line, shows) = ((piece.top + row) * COLUMNS + piece.column, piece.shows[row % LANES]);
-            region.paint(line, mask(s, shows.cast_unsigned()), colours, coat, paint, depth.on(row), draw);
+            region.paint(line, mask(s, shows.cast_unsigned()), colours, paint, depth.on(row), draw);
         }
     }
     Ok(())

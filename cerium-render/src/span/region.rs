@@ -95,12 +95,11 @@ impl Region {
         line: usize,
         mut pixels: Mask<S>,
         mut colours: Colours<S>,
-        coat: Coat,
         paint: &Paint,
         depth: Floats<S>,
         draw: Ints<S>,
     ) {
-        match coat {
+        match paint.coat() {
             Coat::Opaque => {}
             Coat::CutOut => {
                 pixels = self.test(line, pixels & colours.alpha().simd_ge(paint.cutoff), depth, draw);

@@ -7,7 +7,7 @@ use cerium_render::InstructionSet;
 
 #[test]
 fn with_scale_off_the_picture_is_the_oracles() {
-    for seed in 0..40 {
+    for seed in 0..100 {
         let mut stage = random::stage(seed);
         stage.settings.scale = false;
         oracle::check(&stage, &stage.pixels(), &format!("seed {seed}"));
@@ -16,7 +16,7 @@ fn with_scale_off_the_picture_is_the_oracles() {
 
 #[test]
 fn with_scale_on_the_picture_is_the_oracles() {
-    for seed in 100..140 {
+    for seed in 100..200 {
         let stage = random::stage(seed);
         oracle::check(&stage, &stage.pixels(), &format!("seed {seed}"));
     }
