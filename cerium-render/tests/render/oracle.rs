@@ -27,15 +27,16 @@ pub fn check(stage: &Stage, pixels: &[u32], what: &str) {
         let [blue, green, red, _] = pixel.to_le_bytes().map(f64::from);
         let (found, mut low, mut high) = (DVec3::new(red, green, blue), DVec3::INFINITY, DVec3::NEG_INFINITY);
         // A span's scale is judged at its middle, which is up to eight pixels away.
-        let middles =
-            [0.0, -8.0, 8.0, -4.0, 4.0, -2.0, 2.0].into_iter().take(if stage.settings.scale { 7 } else { 1 });
-        !middles.into_iter().any(|middle| {
-            [(0.0, 0.0), (-1.0, -1.0), (1.0, -1.0), (-1.0, 1.0), (1.0, 1.0)].into_iter().any(|aside| {
-                let colour = shade(stage, &triangles, &copies, centre, aside.into(), middle);
-                (low, high) = (low.min(colour), high.max(colour));
-                found.cmpge(low - 3.0).all() && found.cmple(high + 3.0).all()
-            })
-        })
+        let middles = &[0.0, -8.0, 8.0, -3.0, 3.0][..if stage.settings.scale { 5 } else { 1 }];
+        !middles.iter().flat_map(|&solid| middles.iter().map(move |&blended| [solid, blended])).any(
+            |middles| {
+                [(0.0, 0.0), (-1.0, -1.0), (1.0, -1.0), (-1.0, 1.0), (1.0, 1.0)].into_iter().any(|aside| {
+                    let colour = shade(stage, &triangles, &copies, centre, aside.into(), middles);
+                    (low, high) = (low.min(colour), high.max(colour));
+                    found.cmpge(low - 3.0).all() && found.cmple(high + 3.0).all()
+                })
+            },
+        )
     });
     let wrong: Vec<_> = wrong.map(|(i, _)| (i as u32 % stage.size[0], i as u32 / stage.size[0])).collect();
     // Five samples can all miss a sliver, or a single texel of a distant texture.
@@ -126,7 +127,7 @@ fn shade(
     copies: &[Vec<Reduced>],
     centre: DVec2,
     aside: DVec2,
-    middle: f64,
+    middles: [f64; 2],
 ) -> DVec3 {
     let point = centre + aside * PIXEL_DOUBT;
     let (Lens::Perspective { near, far, .. } | Lens::Orthographic { near, far, .. }) = stage.camera.lens;
@@ -140,7 +141,7 @@ fn shade(
             continue;
         }
         let texel = triangle.object.image.map_or(DVec4::splat(255.0), |image| {
-            let copies = &copies[image];
+            let (copies, middle) = (&copies[image], middles[usize::from(material.alpha == Alpha::Blend)]);
             let scale =
                 if stage.settings.scale { triangle.scale(point + DVec2::X * middle, &copies[0]) } else { 0 };
             let filter = stage.settings.filter.unwrap_or(material.filter);
