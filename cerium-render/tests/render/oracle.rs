@@ -27,7 +27,8 @@ pub fn check(stage: &Stage, pixels: &[u32], what: &str) {
         let [blue, green, red, _] = pixel.to_le_bytes().map(f64::from);
         let (found, mut low, mut high) = (DVec3::new(red, green, blue), DVec3::INFINITY, DVec3::NEG_INFINITY);
         // A span's scale is judged at its middle, which is up to eight pixels away.
-        let middles = &[0.0, -8.0, 8.0, -3.0, 3.0][..if stage.settings.scale { 5 } else { 1 }];
+        let middles =
+            &[0.0, -8.0, 8.0, -4.0, 4.0, -2.0, 2.0, -1.0, 1.0][..if stage.settings.scale { 9 } else { 1 }];
         !middles.iter().flat_map(|&solid| middles.iter().map(move |&blended| [solid, blended])).any(
             |middles| {
                 [(0.0, 0.0), (-1.0, -1.0), (1.0, -1.0), (-1.0, 1.0), (1.0, 1.0)].into_iter().any(|aside| {
