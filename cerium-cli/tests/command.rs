@@ -1,0 +1,152 @@
+//! Runs the command as a user would, without a display.
+
+mod common;
+
+use common::*;
+use serde_json::Value;
+
+/// One unit is twenty pixels, and the origin is the middle of the picture.
+const SQUARES: &str = "squares.xml --size 100x80 --eye 0,0,2 --target=0,0,0 --fov 90";
+
+fn json(folder: &Folder, line: &str) -> Value {
+    serde_json::from_str(&folder.run(line)).unwrap()
+}
+
+#[test]
+fn render_puts_each_surface_and_texel_in_its_place() {
+    let picture = Folder::new().draw(&format!("render {SQUARES} --background 203040"));
+    let colours = |places: [(u32, u32); 4]| places.map(|(x, y)| picture[(x, y)].0);
+    assert_eq!(picture.dimensions(), (100, 80));
+    assert_eq!(colours([(20, 30), (40, 30), (20, 50), (40, 50)]), [RED, GREEN, BLUE, WHITE]);
+    assert_eq!(colours([(75, 35), (85, 35), (75, 45), (85, 45)]), [RED, GREEN, BLUE, WHITE]);
+    assert_eq!(picture.pixels().filter(|pixel| pixel.0 != [0x20, 0x30, 0x40]).count(), 40 * 40 + 20 * 20);
+}
+
+#[test]
+fn without_a_camera_everything_is_framed() {
+    let folder = Folder::new();
+    for (width, height) in [(160, 90), (90, 160)] {
+        let covered = covered(&folder.draw(&format!("render squares.xml --size {width}x{height}")));
+        assert!(covered.len() > 900, "{}", covered.len());
+        assert!(covered.iter().all(|&(x, y)| 0 < x && x < width - 1 && 0 < y && y < height - 1));
+    }
+    folder.write("empty.xml", "<OBJECT-3D/>");
+    assert_eq!(covered(&folder.draw("render empty.xml --size 9x9")), []);
+}
+
+#[test]
+fn a_frames_time_shows_that_frames_key_and_the_animation_loops() {
+    let folder = Folder::new();
+    for frame in [0, 1, 7, 11, 14, 29, 30, 37, 6007] {
+        let rendered =
+            folder.draw(&format!("render moving.gltf --size 40x2 --time {}", f64::from(frame) / 60.0));
+        assert_eq!(covered(&rendered), [(frame % 30, 0)], "frame {frame}");
+        assert_eq!(folder.draw(&format!("bench moving.gltf --size 40x2 --frames {}", frame + 1)), rendered);
+    }
+}
+
+#[test]
+fn the_way_tasks_run_changes_no_pixel() {
+    let folder = Folder::new();
+    let demo =
+        |flags: &str| folder.draw(&format!("demo universe --headless --frames 3 --size 200x120 {flags}"));
+    let picture = demo("");
+    for flags in
+        ["--workers 1 --simd baseline", "--workers 6 --simd avx2", "--scheduler fifo", "--scheduler random"]
+    {
+        assert!(demo(flags) == picture, "{flags}");
+    }
+    for flags in ["--scale off", "--filter nearest", "--eye=0,0,9"] {
+        assert!(demo(flags) != picture, "{flags}");
+    }
+}
+
+#[test]
+fn info_counts_what_is_drawn_and_held() {
+    let folder = Folder::new();
+    let info = json(&folder, "info squares.xml --json");
+    assert_eq!((&info["triangles"], &info["textures"]), (&4.into(), &1.into()));
+    assert!(folder.run("info squares.xml").contains("\"quarters\", 256x256"));
+}
+
+#[test]
+fn bench_counts_exactly_the_frames_asked_for() {
+    let folder = Folder::new();
+    let bench = |frames: u32| json(&folder, &format!("bench {SQUARES} --json --workers 1 --frames {frames}"));
+    let (short, long) = (bench(3), bench(12));
+    let number = |report: &Value, key: &str| report[key].as_f64().unwrap();
+    assert_eq!((number(&short, "frames"), number(&long, "frames")), (3.0, 12.0));
+    assert!(number(&short, "dma_bytes") >= 3.0 * 100.0 * 80.0 * 4.0);
+    assert_eq!(number(&long, "dma_bytes"), 4.0 * number(&short, "dma_bytes"));
+    assert!((1.0..=262_144.0).contains(&number(&long, "local_store_peak")));
+    assert!(number(&long, "median_frame_seconds") <= number(&long, "p99_frame_seconds"));
+    assert!(number(&long, "p99_frame_seconds") < number(&long, "seconds"));
+}
+
+#[test]
+fn bench_compares_scale_off_and_on() {
+    let folder = Folder::new();
+    let report = json(&folder, &format!("bench {SQUARES} --scale both --frames 2 --json"));
+    let [off, on] = &report["cases"].as_array().unwrap()[..] else { panic!("{report}") };
+    assert_eq!(
+        (&off["scale"], &on["scale"], &on["seconds"]),
+        (&"off".into(), &"on".into(), &report["seconds"])
+    );
+    assert!(off["dma_bytes"].as_u64() > on["dma_bytes"].as_u64());
+
+    let table = folder.run("bench --frames 2 --size 64x36 --workers 3");
+    let rows: Vec<Vec<&str>> = table.lines().map(|line| line.split_whitespace().take(2).collect()).collect();
+    assert_eq!(rows[4..8], [["1", "off"], ["1", "on"], ["3", "off"], ["3", "on"]]);
+    assert!(table.contains("13.51") && table.contains("not theirs"), "{table}");
+}
+
+#[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "only on Linux can a test take the display away")]
+fn without_a_display_the_demo_writes_a_picture_and_says_so() {
+    let folder = Folder::new();
+    let said = folder.run("demo --size 160x90");
+    assert!(
+        ["no display", "120 frames", "frames a second", "cerium-universe.png"]
+            .iter()
+            .all(|s| said.contains(s))
+    );
+    let picture = folder.picture("cerium-universe.png");
+    let sea = picture.pixels().filter(|pixel| pixel[2] > 50 && pixel[2] / 2 > pixel[0]).count();
+    assert!(sea > 300, "{sea}");
+
+    let output = folder.try_run("view squares.xml");
+    assert_eq!(output.status.code(), Some(1));
+    assert!(String::from_utf8_lossy(&output.stderr).contains("cerium render"));
+}
+
+#[test]
+fn bad_input_exits_with_1_and_bad_arguments_with_2() {
+    let folder = Folder::new();
+    folder.write("cut.xml", "<OBJECT-3D>\n<surface name='a'>");
+    folder.write("kept.png", "an earlier picture");
+    for (line, code, words) in [
+        ("render cut.xml -o kept.png", 1, "cut.xml: <surface name=\"a\"> on line 2: the file ends"),
+        ("info absent.glb", 1, "absent.glb: "),
+        ("bench cut.xml --json", 1, "cut.xml: "),
+        ("render squares.xml -o absent/a.png", 1, "absent/a.png: cannot write"),
+        ("render squares.xml", 2, "--output"),
+        ("render squares.xml -o squares.xml", 2, "*.png"),
+        ("render squares.xml -o a.png --scale both", 2, "on, off"),
+        ("render squares.xml -o a.png --time nan", 2, "seconds"),
+        ("bench squares.xml --size 8193x10", 2, "8192"),
+        ("bench squares.xml --frames 0", 2, "--frames"),
+        ("bench squares.xml --workers 0", 2, "--workers"),
+        ("bench squares.xml --background red", 2, "hexadecimal"),
+        ("bench squares.xml --eye 1,2", 2, "three numbers"),
+        ("bench squares.xml --eye -1,2,3 --target -1,2,3", 2, "same point"),
+        ("bench squares.xml --fov 180", 2, "degrees"),
+        ("demo pong", 2, "universe"),
+    ] {
+        let output = folder.try_run(line);
+        let message = String::from_utf8_lossy(&output.stderr);
+        assert_eq!(output.status.code(), Some(code), "{line}: {message}");
+        assert!(output.stdout.is_empty() && message.contains(words), "{line}: {message}");
+        assert!(code == 2 || message.lines().count() == 1, "{line}: {message}");
+    }
+    assert_eq!(std::fs::read(folder.0.path().join("kept.png")).unwrap(), b"an earlier picture");
+}

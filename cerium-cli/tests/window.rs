@@ -1,0 +1,121 @@
+//! Opens real windows, and works them with real key presses and pointer moves.
+
+mod common;
+
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+
+use common::*;
+
+/// Far longer than anything should take. It only keeps a broken test from hanging.
+const PATIENCE: Duration = Duration::from_secs(60);
+
+fn xdotool(line: &str) -> String {
+    let output =
+        Command::new("xdotool").args(line.split_whitespace()).output().expect("xdotool is installed");
+    String::from_utf8(output.stdout).unwrap()
+}
+
+fn wait_for<T>(what: &str, mut look: impl FnMut() -> Option<T>) -> T {
+    let start = Instant::now();
+    loop {
+        if let Some(found) = look() {
+            return found;
+        }
+        assert!(start.elapsed() < PATIENCE, "gave up waiting for {what}");
+        std::thread::sleep(Duration::from_millis(20));
+    }
+}
+
+struct Window {
+    program: Child,
+    id: String,
+}
+
+impl Window {
+    /// Starts the command, and waits until its window's title shows the frame rate.
+    fn open(folder: &Folder, line: &str) -> Self {
+        let program = folder.command(line).stdout(Stdio::null()).spawn().unwrap();
+        let mut window = Self { program, id: String::new() };
+        let search = || xdotool("search --name frames.a.second").lines().next().map(String::from);
+        window.id = wait_for("a window", search);
+        xdotool(&format!("windowfocus --sync {0} mousemove --window {0} 50 50", window.id));
+        window
+    }
+
+    /// Switches scale and waits for the title to say so. Then all earlier input has been seen too.
+    fn switch_scale(&self, to: &str) {
+        xdotool("key s");
+        wait_for(to, || xdotool(&format!("getwindowname {}", self.id)).contains(to).then_some(()));
+    }
+
+    fn quit(mut self) {
+        xdotool("key Escape");
+        assert!(wait_for("the program's end", || self.program.try_wait().unwrap()).success());
+    }
+}
+
+impl Drop for Window {
+    fn drop(&mut self) {
+        self.program.kill().and_then(|()| self.program.wait()).ok();
+    }
+}
+
+/// Views the squares from the front, lets `player` act, and returns the last frame.
+fn view(player: impl FnOnce(&Window)) -> image::RgbImage {
+    let folder = Folder::new();
+    let window = Window::open(
+        &folder,
+        "view squares.xml --size 400x200 --eye 0,0,5 --target 0,0,0 --fov 90 -o last.png",
+    );
+    player(&window);
+    window.switch_scale("scale off");
+    window.quit();
+    folder.picture("last.png")
+}
+
+/// What the squares cover from the front, where one unit is twenty pixels.
+const AREA: usize = 40 * 40 + 20 * 20;
+
+#[test]
+#[ignore = "needs an X display and xdotool; .ci/run provides them"]
+fn the_picture_follows_the_windows_size() {
+    let picture = view(|window| drop(xdotool(&format!("windowsize --sync {} 500 400", window.id))));
+    assert_eq!((picture.dimensions(), covered(&picture).len()), ((500, 400), 4 * AREA));
+}
+
+#[test]
+#[ignore = "needs an X display and xdotool; .ci/run provides them"]
+fn the_wheel_and_the_keys_zoom() {
+    assert!(covered(&view(|_| drop(xdotool("click 4")))).len() > AREA * 11 / 10);
+    assert!(covered(&view(|_| drop(xdotool("key --repeat 5 --delay 50 minus")))).len() < AREA);
+}
+
+#[test]
+#[ignore = "needs an X display and xdotool; .ci/run provides them"]
+fn dragging_and_the_arrows_orbit() {
+    // Half a turn shows the squares' backs, which are not drawn.
+    let dragged = view(|window| {
+        xdotool("mousedown 1");
+        window.switch_scale("scale off");
+        xdotool("mousemove_relative 520 0");
+        window.switch_scale("scale on");
+        xdotool("mouseup 1");
+    });
+    assert_eq!(covered(&dragged), []);
+    assert_ne!(covered(&view(|_| drop(xdotool("key --repeat 5 --delay 50 Up")))), covered(&view(|_| {})));
+}
+
+#[test]
+#[ignore = "needs an X display and xdotool; .ci/run provides them"]
+fn the_demo_shows_the_same_frames_in_a_window_as_without() {
+    let folder = Folder::new();
+    let demo = "demo universe --size 320x180";
+    let status = folder.command(&format!("{demo} --frames 20 -o window.png")).output().unwrap();
+    assert!(String::from_utf8_lossy(&status.stderr).contains("Esc: quit"), "{status:?}");
+    assert!(folder.picture("window.png") == folder.draw(&format!("{demo} --frames 20 --headless")));
+
+    let window = Window::open(&folder, demo);
+    window.switch_scale("scale off");
+    window.quit();
+}

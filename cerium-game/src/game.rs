@@ -1,0 +1,189 @@
+//! The loop: update, draw, show.
+
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use cerium_core::TaskManager;
+use cerium_render::{Camera, Picture, Settings};
+use cerium_scene::Scene;
+
+use crate::window::Window;
+use crate::{Error, Input, Options, Result, View, ViewChoice, screenshot};
+
+/// Frames a second. Frame `i` shows the time `i / FRAME_RATE`, however long it took to draw.
+pub const FRAME_RATE: u32 = 60;
+
+/// A scene, a picture to draw it into, and a player.
+pub struct Game {
+    /// Everything that is drawn.
+    pub scene: Scene,
+    /// How it is drawn.
+    pub settings: Settings,
+    /// Where it is seen from. Without a view, the scene's first camera serves; without that, a view
+    /// that frames everything is put here.
+    pub view: Option<View>,
+    /// What the player did since the last frame.
+    pub input: Input,
+    title: String,
+    options: Options,
+    picture: Picture,
+    frame: u64,
+    quitting: bool,
+}
+
+/// How a [`Game::run`] went.
+#[derive(Clone, Copy, Debug)]
+pub struct Played {
+    /// Frames drawn.
+    pub frames: u64,
+    /// The time spent updating and drawing them, without showing them or sleeping.
+    pub work: Duration,
+}
+
+impl Game {
+    /// An empty scene. No window opens until [`run`](Self::run).
+    pub fn new(title: &str, options: Options) -> Result<Self> {
+        let mut scene = Scene::new(TaskManager::new(options.tasks)?);
+        let [width, height] = options.size;
+        Ok(Self {
+            picture: Picture::new(scene.tasks(), width, height)?,
+            scene,
+            settings: options.settings,
+            view: None,
+            input: Input::default(),
+            title: title.to_owned(),
+            options,
+            frame: 0,
+            quitting: false,
+        })
+    }
+
+    /// Calls `update` and draws, frame after frame, until the game quits, its window is closed, or
+    /// [`Options::frames`] are done. Then it [saves](Self::save) what the options ask for.
+    pub fn run(&mut self, mut update: impl FnMut(&mut Self) -> Result<()>) -> Result<Played> {
+        let mut window =
+            (!self.options.headless).then(|| Window::open(&self.title, self.size())).transpose()?;
+        if let (Some(_), Some(greeting)) = (&window, self.options.greeting) {
+            eprintln!("{greeting}");
+        }
+        let mut played = Played { frames: 0, work: Duration::ZERO };
+        self.quitting = false;
+        while !self.quitting && self.options.frames.is_none_or(|frames| played.frames < frames) {
+            if let Some(window) = &window {
+                self.resize(window.size())?;
+            }
+            let start = Instant::now();
+            update(self)?;
+            self.draw(time_of(self.frame))?;
+            let work = start.elapsed();
+            played = Played { frames: played.frames + 1, work: played.work + work };
+            self.frame += 1;
+            self.input.next_frame();
+            if let Some(window) = &mut window {
+                let size = self.size();
+                window.report(&self.title, self.settings.scale, work);
+                window.show(self.pixels()?, size)?;
+                window.read(&mut self.input);
+                self.quitting |= !window.is_open();
+            }
+        }
+        self.save()?;
+        Ok(played)
+    }
+
+    /// Makes this frame the last.
+    pub fn quit(&mut self) {
+        self.quitting = true;
+    }
+
+    /// The number of the frame that is being made, from zero.
+    pub fn frame(&self) -> u64 {
+        self.frame
+    }
+
+    /// The time that this frame shows, in seconds.
+    pub fn time(&self) -> f32 {
+        time_of(self.frame) as f32
+    }
+
+    /// Draws one frame outside the loop, with the animations as they are after `seconds`.
+    pub fn draw(&mut self, seconds: f64) -> Result<()> {
+        // Settling on a view may pose the scene at other times, so it comes first.
+        self.settle_view()?;
+        self.scene.update(seconds);
+        let camera = self.camera()?;
+        Ok(self.scene.draw(&camera, &self.settings, &self.picture)?)
+    }
+
+    /// The camera that the scene is seen through: see [`view`](Self::view).
+    pub fn camera(&mut self) -> Result<Camera> {
+        self.settle_view()?;
+        let camera = match self.view {
+            Some(view) => Some(view.camera()),
+            None => self.scene.camera()?,
+        };
+        Ok(camera.expect("a scene without a camera has been given a view"))
+    }
+
+    /// Applies the player's choice of view, once, and gives a view to a scene that has no camera.
+    fn settle_view(&mut self) -> Result<()> {
+        let choice = std::mem::take(&mut self.options.view);
+        if choice == ViewChoice::default() && (self.view.is_some() || self.scene.has_camera()) {
+            return Ok(());
+        }
+        let [width, height] = self.size().map(|side| side as f32);
+        let view = match self.view {
+            Some(view) => view,
+            None => View::framing(
+                self.scene.animated_bounds()?,
+                choice.fov_y.unwrap_or(View::FOV_Y),
+                width / height,
+            ),
+        };
+        self.view = Some(choice.over(view));
+        Ok(())
+    }
+
+    /// The picture's width and height. In a window, they follow the window's.
+    pub fn size(&self) -> [u32; 2] {
+        [self.picture.width(), self.picture.height()]
+    }
+
+    fn resize(&mut self, size @ [width, height]: [u32; 2]) -> Result<()> {
+        if size != self.size() {
+            self.picture.resize(self.scene.tasks(), width, height)?;
+        }
+        Ok(())
+    }
+
+    /// The last frame drawn, row by row from the top, as `0x00RRGGBB`.
+    pub fn pixels(&mut self) -> Result<&[u32]> {
+        Ok(self.picture.pixels(self.scene.tasks())?)
+    }
+
+    /// Writes the last frame drawn as a PNG.
+    pub fn screenshot(&mut self, file: impl AsRef<Path>) -> Result<()> {
+        let size = self.size();
+        write(file.as_ref(), screenshot::png(self.pixels()?, size))
+    }
+
+    /// Writes [`Options::output`], if it is set.
+    pub fn save(&mut self) -> Result<()> {
+        if let Some(file) = self.options.output.clone() {
+            self.screenshot(file)?;
+        }
+        Ok(())
+    }
+}
+
+/// In double precision, so that it rounds to the very number that a file gives as that frame's key.
+pub(crate) fn time_of(frame: u64) -> f64 {
+    frame as f64 / f64::from(FRAME_RATE)
+}
+
+/// The bytes are all there before the file is touched, so a failure to make them loses nothing.
+fn write(file: &Path, bytes: std::io::Result<Vec<u8>>) -> Result<()> {
+    bytes
+        .and_then(|bytes| std::fs::write(file, bytes))
+        .map_err(|cause| Error::Write { file: file.to_owned(), cause })
+}

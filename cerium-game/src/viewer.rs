@@ -1,0 +1,43 @@
+//! The controls of `cerium view`, which any game may borrow.
+
+use cerium_render::glam::{Vec2, vec2};
+
+use crate::{Game, Key, Result, View};
+
+/// What [`Game::steer`] answers to, for a game to print.
+pub const VIEWER_CONTROLS: &str =
+    "Drag or arrows: orbit.  Wheel or + -: zoom.  S: scale on or off.  Esc: quit.";
+
+/// Radians of orbit for a pixel of drag, and for a frame of a held key.
+const DRAG_TURN: f32 = 0.006;
+const KEY_TURN: f32 = 0.03;
+
+impl Game {
+    /// Lets the player look around: see [`VIEWER_CONTROLS`]. Call it once a frame.
+    ///
+    /// The first move takes over from the scene's own camera.
+    pub fn steer(&mut self) -> Result<()> {
+        let input = &self.input;
+        self.settings.scale ^= input.pressed(Key::S);
+        let keys = vec2(input.axis(Key::Left, Key::Right), input.axis(Key::Down, Key::Up));
+        let turn = keys * KEY_TURN + input.drag * vec2(-DRAG_TURN, DRAG_TURN);
+        // On most keyboards + shares its key with =.
+        let closer = input.axis(Key::Minus, Key::Equal) + input.axis(Key::NumPadMinus, Key::NumPadPlus);
+        let zoom = 0.03 * closer + 0.12 * input.wheel;
+        if input.pressed(Key::Escape) {
+            self.quit();
+        }
+        if turn == Vec2::ZERO && zoom == 0.0 {
+            return Ok(());
+        }
+        let camera = self.camera()?;
+        let mut view = match self.view {
+            Some(view) => view,
+            None => View::like(&camera, self.scene.bounds()?),
+        };
+        view.orbit(turn);
+        view.zoom(libm::expf(zoom));
+        self.view = Some(view);
+        Ok(())
+    }
+}

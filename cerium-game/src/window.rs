@@ -1,0 +1,105 @@
+//! The window: pictures out, input in. The only file that talks to minifb.
+
+use std::sync::mpsc::{Receiver, Sender, channel};
+use std::time::{Duration, Instant};
+
+use cerium_render::Picture;
+use cerium_render::glam::Vec2;
+use minifb::{InputCallback, Key, MouseButton, MouseMode, ScaleMode, WindowOptions};
+
+use crate::{Error, FRAME_RATE, Input, Result};
+
+pub struct Window {
+    window: minifb::Window,
+    keys: Receiver<(Key, bool)>,
+    dragged_to: Option<Vec2>,
+    meter: Meter,
+}
+
+impl Window {
+    pub fn open(title: &str, [width, height]: [u32; 2]) -> Result<Self> {
+        // The picture is as large as the window, so a plain copy serves, which is faster than stretching.
+        let options =
+            WindowOptions { resize: true, scale_mode: ScaleMode::UpperLeft, ..WindowOptions::default() };
+        let mut window = minifb::Window::new(title, width as usize, height as usize, options)
+            .map_err(|error| Error::NoWindow(error.to_string()))?;
+        window.set_target_fps(FRAME_RATE as usize);
+        let (sender, keys) = channel();
+        window.set_input_callback(Box::new(KeyEvents(sender)));
+        Ok(Self { window, keys, dragged_to: None, meter: Meter::new() })
+    }
+
+    pub fn is_open(&self) -> bool {
+        self.window.is_open()
+    }
+
+    /// The size of picture that fills it. A minimised window has no size, but a picture must.
+    pub fn size(&self) -> [u32; 2] {
+        <[usize; 2]>::from(self.window.get_size())
+            .map(|side| side.clamp(1, Picture::MAX_SIDE as usize) as u32)
+    }
+
+    /// Shows a picture, then sleeps for what is left of the frame.
+    pub fn show(&mut self, pixels: &[u32], [width, height]: [u32; 2]) -> Result<()> {
+        let shown = self.window.update_with_buffer(pixels, width as usize, height as usize);
+        shown.map_err(|error| Error::Window(error.to_string()))
+    }
+
+    /// Counts a frame that took `work`, and twice a second puts the frame rate in the title.
+    pub fn report(&mut self, title: &str, scale: bool, work: Duration) {
+        if let Some((rate, work)) = self.meter.count(work) {
+            let (scale, ms) = (if scale { "on" } else { "off" }, work.as_secs_f64() * 1e3);
+            self.window
+                .set_title(&format!("{title} - {rate:.0} frames a second, {ms:.2} ms each - scale {scale}"));
+        }
+    }
+
+    /// Adds what happened during the last [`show`](Self::show) to `input`.
+    pub fn read(&mut self, input: &mut Input) {
+        for (key, down) in self.keys.try_iter() {
+            input.set_key(key, down);
+        }
+        let dragging = self.window.get_mouse_down(MouseButton::Left);
+        let pointer = self.window.get_mouse_pos(MouseMode::Pass).filter(|_| dragging).map(Vec2::from);
+        if let (Some(from), Some(to)) = (self.dragged_to, pointer) {
+            input.drag = to - from;
+        }
+        self.dragged_to = pointer;
+        // Every system has its own unit for the wheel, so only the direction is kept.
+        input.wheel =
+            self.window.get_scroll_wheel().filter(|&(_, y)| y != 0.0).map_or(0.0, |(_, y)| y.signum());
+    }
+}
+
+/// Asking minifb which keys are down would miss a tap that begins and ends between two frames.
+struct KeyEvents(Sender<(Key, bool)>);
+
+impl InputCallback for KeyEvents {
+    fn add_char(&mut self, _: u32) {}
+
+    fn set_key_state(&mut self, key: Key, down: bool) {
+        // The receiver goes only when the window does.
+        self.0.send((key, down)).ok();
+    }
+}
+
+struct Meter {
+    since: Instant,
+    frames: u32,
+    work: Duration,
+}
+
+impl Meter {
+    fn new() -> Self {
+        Self { since: Instant::now(), frames: 0, work: Duration::ZERO }
+    }
+
+    /// Now and then gives the frames a second and the mean work of a frame, and starts again.
+    fn count(&mut self, work: Duration) -> Option<(f64, Duration)> {
+        self.frames += 1;
+        self.work += work;
+        let seconds = self.since.elapsed().as_secs_f64();
+        let Self { frames, work, .. } = (seconds >= 0.5).then(|| std::mem::replace(self, Self::new()))?;
+        Some((f64::from(frames) / seconds, work / frames))
+    }
+}

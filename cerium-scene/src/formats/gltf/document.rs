@@ -1,0 +1,164 @@
+//! A glTF file's JSON and the bytes behind it, with every look-up checked.
+//!
+//! We use the `gltf` crate's JSON types but not its wrappers around them, which panic on broken files.
+
+use std::borrow::Cow;
+use std::path::Path;
+
+use gltf::json::root::Get;
+use gltf::json::validation::Checked;
+use gltf::json::{self, Index, Root, Value};
+
+use crate::error::{At, Fault, refuse};
+use crate::formats::{base64, read_file, text};
+use crate::texture::ImageFile;
+
+/// The extensions that a file may require.
+const EXTENSIONS: [&str; 3] = ["KHR_materials_unlit", "KHR_mesh_quantization", "KHR_texture_transform"];
+
+pub struct Document<'a> {
+    pub root: Root,
+    buffers: Vec<Cow<'a, [u8]>>,
+    folder: Option<&'a Path>,
+}
+
+impl<'a> Document<'a> {
+    /// `chunk` is a GLB's binary part.
+    pub fn open(json: &[u8], chunk: Option<&'a [u8]>, folder: Option<&'a Path>) -> Result<Self, Fault> {
+        let root = parse(text(json, encoding_rs::UTF_8)?.trim_end_matches('\0'))?;
+        let mut document = Self { root, buffers: Vec::new(), folder };
+        for (index, buffer) in document.root.buffers.iter().enumerate() {
+            let bytes = match (&buffer.uri, chunk) {
+                (Some(uri), _) => document.fetch(uri).map(Cow::Owned),
+                (None, Some(chunk)) if index == 0 => Ok(Cow::Borrowed(chunk)),
+                (None, _) => Err(Fault::new("it has no uri, and is no GLB's binary chunk")),
+            };
+            let bytes = bytes.at(|| format!("buffers[{index}]"))?;
+            if (bytes.len() as u64) < buffer.byte_length.0 {
+                let cause = format!("it is cut short: {} bytes of {}", bytes.len(), buffer.byte_length.0);
+                return Err(Fault::new(cause).at(format_args!("buffers[{index}]")));
+            }
+            document.buffers.push(bytes);
+        }
+        Ok(document)
+    }
+
+    /// Follows an index into the list that the file calls `list`.
+    pub fn get<T>(&self, list: &str, index: Index<T>) -> Result<&T, Fault>
+    where
+        Root: Get<T>,
+    {
+        self.root.get(index).ok_or_else(|| Fault::new(format_args!("{list}[{index}] does not exist")))
+    }
+
+    /// A buffer view's bytes and its stride.
+    pub fn view(&self, index: Index<json::buffer::View>) -> Result<(&[u8], Option<usize>), Fault> {
+        let view = self.get("bufferViews", index)?;
+        self.get("buffers", view.buffer).at(|| format!("bufferViews[{index}]"))?;
+        let start = view.byte_offset.unwrap_or_default().0;
+        match part(&self.buffers[view.buffer.value()], start, view.byte_length.0) {
+            // Some exporters write a stride of zero for "none".
+            Some(bytes) => Ok((bytes, view.byte_stride.map(|stride| stride.0).filter(|&stride| stride > 0))),
+            None => refuse!("bufferViews[{index}] reaches past the end of buffers[{}]", view.buffer),
+        }
+    }
+
+    pub fn image(&self, index: usize) -> Result<ImageFile<'_>, Fault> {
+        let image = &self.root.images[index];
+        let bytes = match (&image.uri, image.buffer_view) {
+            (Some(uri), _) => self.fetch(uri)?.into(),
+            (None, Some(view)) => self.view(view)?.0.into(),
+            (None, None) => refuse!("it has neither a uri nor a bufferView"),
+        };
+        let file = image.uri.as_deref().filter(|uri| !uri.starts_with("data:")).map(unescape);
+        let name = file.or_else(|| image.name.clone()).unwrap_or_else(|| format!("image {index}"));
+        Ok(ImageFile { name, bytes })
+    }
+
+    /// Reads a `data:` URI or a file beside the model. Nothing comes from a network.
+    fn fetch(&self, uri: &str) -> Result<Vec<u8>, Fault> {
+        if let Some(data) = uri.strip_prefix("data:") {
+            let Some((_, data)) = data.split_once(";base64,") else { refuse!("its data URI is not base64") };
+            return base64(data);
+        }
+        let path = unescape(uri);
+        let has_scheme_or_drive = path.split('/').next().is_some_and(|first| first.contains(':'));
+        if path.starts_with('/') || has_scheme_or_drive {
+            refuse!("{uri:?} is not a relative path; put the file beside the model and refer to it so");
+        }
+        let Some(folder) = self.folder else { refuse!("a model in memory cannot refer to the file {uri:?}") };
+        let path = folder.join(path);
+        read_file(&path).at(|| path.display())
+    }
+}
+
+fn unescape(uri: &str) -> String {
+    percent_encoding::percent_decode_str(uri).decode_utf8_lossy().replace('\\', "/")
+}
+
+fn parse(text: &str) -> Result<Root, Fault> {
+    let root = Root::from_str(text).or_else(|error| {
+        // Going through `Value` is slow and forgets line numbers, so only files that need it do.
+        let mut value = json::deserialize::from_str::<Value>(text).map_err(bad_json)?;
+        check_version(value["asset"]["version"].as_str().unwrap_or("2.0"))?;
+        if !fill_gaps(&mut value) {
+            return Err(bad_json(error));
+        }
+        json::deserialize::from_value(value).map_err(bad_json)
+    })?;
+    check_version(&root.asset.version)?;
+    if let Some(name) = root.extensions_required.iter().find(|name| !EXTENSIONS.contains(&name.as_str())) {
+        refuse!("it requires the extension {name}, which Cerium lacks; export it again without that");
+    }
+    Ok(root)
+}
+
+fn check_version(version: &str) -> Result<(), Fault> {
+    if version.split('.').next() != Some("2") {
+        refuse!("this is glTF {version}, and Cerium reads glTF 2");
+    }
+    Ok(())
+}
+
+/// glTF allows a scene without nodes and a channel without a node, but the `gltf` crate does not.
+/// Returns whether there were any.
+fn fill_gaps(root: &mut Value) -> bool {
+    fn list<'a>(owner: &'a mut Value, key: &str) -> impl Iterator<Item = &'a mut Value> + use<'a> {
+        owner.get_mut(key).and_then(Value::as_array_mut).into_iter().flatten()
+    }
+    let mut filled = false;
+    for scene in list(root, "scenes").filter_map(Value::as_object_mut) {
+        filled |= !scene.contains_key("nodes");
+        scene.entry("nodes").or_insert(Value::Array(Vec::new()));
+    }
+    for channels in list(root, "animations").filter_map(|clip| clip.get_mut("channels")?.as_array_mut()) {
+        let before = channels.len();
+        channels.retain(|channel| !channel["target"]["node"].is_null());
+        filled |= channels.len() < before;
+    }
+    filled
+}
+
+fn bad_json(error: json::Error) -> Fault {
+    let what = if error.is_eof() { "the file is cut short" } else { "the JSON is not glTF" };
+    Fault::new(format_args!("{what}: {error}"))
+}
+
+/// `length` bytes from `start`, if `bytes` has them.
+pub fn part(bytes: &[u8], start: u64, length: u64) -> Option<&[u8]> {
+    bytes.get(usize::try_from(start).ok()?..)?.get(..usize::try_from(length).ok()?)
+}
+
+/// The value of a field that has a fixed set of them.
+pub fn known<T: Copy>(value: Checked<T>, field: &str) -> Result<T, Fault> {
+    match value {
+        Checked::Valid(value) => Ok(value),
+        Checked::Invalid => refuse!("its {field} is none that glTF defines"),
+    }
+}
+
+/// An entry of one of the file's lists, as a message names it.
+pub fn place(list: &str, index: usize, name: &Option<String>) -> String {
+    let name = name.as_ref().map(|name| format!(" {name:?}")).unwrap_or_default();
+    format!("{list}[{index}]{name}")
+}

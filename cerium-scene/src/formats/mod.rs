@@ -1,0 +1,70 @@
+//! Files in, [`Model`] out. A loader trusts nothing that it reads.
+
+mod gltf;
+mod hierarchy;
+mod xml;
+
+use std::borrow::Cow;
+use std::path::Path;
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD_PAD_INDIFFERENT;
+use encoding_rs::Encoding;
+use rayon::prelude::*;
+
+use crate::error::{Fault, refuse};
+use crate::{Model, limits};
+
+/// Loads any format. `folder` is where the files that it refers to lie, if it may refer to any.
+pub(crate) fn load(bytes: &[u8], folder: Option<&Path>) -> Result<Model, Fault> {
+    if bytes.starts_with(b"glTF") {
+        return gltf::load_binary(bytes, folder);
+    }
+    // The first visible ASCII character tells, whatever the encoding or byte-order mark.
+    match bytes.iter().find(|byte| byte.is_ascii_graphic()) {
+        Some(b'<') => xml::load(bytes),
+        Some(b'{') => gltf::load(bytes, None, folder),
+        _ if bytes.is_empty() => refuse!("the file is empty"),
+        _ => refuse!("this is not Cerium XML, glTF or GLB"),
+    }
+}
+
+pub(crate) fn read_file(path: &Path) -> Result<Vec<u8>, Fault> {
+    let about = std::fs::metadata(path).map_err(Fault::new)?;
+    if !about.is_file() {
+        refuse!("this is a folder or a device, not a file");
+    }
+    limits::check(about.len(), limits::FILE_BYTES, "bytes")?;
+    std::fs::read(path).map_err(Fault::new)
+}
+
+/// Maps on rayon. Of several errors it returns the first in order, so a message never depends on timing.
+pub(crate) fn in_parallel<T: Sync, U: Send, E: Send>(
+    items: &[T],
+    work: impl Fn(&T) -> Result<U, E> + Sync + Send,
+) -> Result<Vec<U>, E> {
+    items.par_iter().map(work).collect::<Vec<_>>().into_iter().collect()
+}
+
+/// A byte-order mark overrides `encoding`.
+fn text<'a>(bytes: &'a [u8], encoding: &'static Encoding) -> Result<Cow<'a, str>, Fault> {
+    let (text, encoding, malformed) = encoding.decode(bytes);
+    if malformed {
+        let offset = text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0);
+        let cause = format!("the text is not valid {}; save the file as UTF-8", encoding.name());
+        return Err(Fault::new(cause).at(line(&text, offset)));
+    }
+    Ok(text)
+}
+
+/// Names the line that holds a byte. It counts from the top, so it is for messages only.
+fn line(text: &str, offset: usize) -> String {
+    let before = &text.as_bytes()[..offset.min(text.len())];
+    let count = |end: u8| before.iter().filter(|&&byte| byte == end).count();
+    format!("line {}", 1 + count(b'\n').max(count(b'\r')))
+}
+
+fn base64(text: &str) -> Result<Vec<u8>, Fault> {
+    let packed: String = text.split_ascii_whitespace().collect();
+    STANDARD_PAD_INDIFFERENT.decode(packed).or_else(|error| refuse!("the data is not base64: {error}"))
+}

@@ -1,0 +1,30 @@
+//! How large a scene may be. Loaders check these before they allocate.
+
+/// Bytes in one file.
+pub const FILE_BYTES: u64 = 1 << 32;
+
+/// Nodes in a scene. A glTF node takes one for each primitive of its mesh.
+pub const NODES: usize = 1 << 22;
+
+/// Ancestors of a node. A task holds such a chain in its local store.
+pub const DEPTH: usize = 1024;
+
+/// Triangles in a file's meshes, each mesh counted once however often it is placed.
+pub const TRIANGLES: u64 = 1 << 27;
+
+/// Texels along a texture's side.
+pub const TEXTURE_SIDE: u32 = cerium_render::Tapestry::MAX_SIDE;
+
+/// Texels in all of a file's textures.
+pub const TEXELS: u64 = 1 << 31;
+
+/// Keys in all of a file's animations.
+pub const KEYS: u64 = 1 << 26;
+
+/// Refuses a file that has more than `limit` of something.
+pub(crate) fn check(count: u64, limit: u64, what: &str) -> Result<(), crate::error::Fault> {
+    if count > limit {
+        crate::error::refuse!("{count} {what} are more than the limit of {limit}");
+    }
+    Ok(())
+}

@@ -1,0 +1,90 @@
+//! Image files become tapestries.
+
+use std::borrow::Cow;
+use std::collections::HashMap;
+use std::io::Cursor;
+use std::path::Path;
+
+use cerium_render::Tapestry;
+use image::{ImageFormat, ImageReader};
+
+use crate::error::{At, Fault, refuse};
+use crate::formats::in_parallel;
+use crate::{Result, limits};
+
+/// A decoded image, cut into tiles at every scale.
+pub struct Texture {
+    /// The name under which a file first gave it.
+    pub name: String,
+    /// The texels.
+    pub tapestry: Tapestry,
+}
+
+impl Texture {
+    /// Decodes a PNG, JPEG, BMP or TGA file that is in memory.
+    pub fn from_bytes(name: &str, bytes: &[u8]) -> Result<Self> {
+        Self::decode(name, bytes).map_err(|fault| fault.in_file(Path::new(name)))
+    }
+
+    fn decode(name: &str, bytes: &[u8]) -> Result<Self, Fault> {
+        let [width, height] = measure(name, bytes)?;
+        let mut reader = reader(name, bytes)?;
+        // The library's own limit is below ours, which `measure` has applied.
+        reader.no_limits();
+        let rgba = reader.decode().map_err(broken)?.into_rgba8();
+        let tapestry = Tapestry::new(width, height, &rgba).map_err(Fault::new)?;
+        Ok(Self { name: name.to_owned(), tapestry })
+    }
+}
+
+fn reader<'a>(name: &str, bytes: &'a [u8]) -> Result<ImageReader<Cursor<&'a [u8]>>, Fault> {
+    // TGA has no signature, so only its name can tell. Its header can even pass for an icon's.
+    let format = match image::guess_format(bytes) {
+        Ok(format @ (ImageFormat::Png | ImageFormat::Jpeg | ImageFormat::Bmp)) => format,
+        _ if ImageFormat::from_path(name).ok() == Some(ImageFormat::Tga) => ImageFormat::Tga,
+        _ => refuse!("the image is not PNG, JPEG or BMP, nor is it named *.tga"),
+    };
+    Ok(ImageReader::with_format(Cursor::new(bytes), format))
+}
+
+/// The width and height, from the header alone.
+fn measure(name: &str, bytes: &[u8]) -> Result<[u32; 2], Fault> {
+    let (width, height) = reader(name, bytes)?.into_dimensions().map_err(broken)?;
+    limits::check(width.max(height).into(), limits::TEXTURE_SIDE.into(), "texels a side")?;
+    Ok([width, height])
+}
+
+fn broken(error: image::ImageError) -> Fault {
+    Fault::new(format_args!("the image is broken: {error}"))
+}
+
+/// An image file as a loader found it.
+pub(crate) struct ImageFile<'a> {
+    pub name: String,
+    pub bytes: Cow<'a, [u8]>,
+}
+
+/// Decodes each distinct file once, in parallel. Also returns which texture each file became.
+pub(crate) fn decode_distinct(
+    files: &[&ImageFile],
+    place: impl Fn(usize) -> String + Sync,
+) -> Result<(Vec<Texture>, Vec<usize>), Fault> {
+    let mut by_content = HashMap::new();
+    let mut distinct = Vec::new();
+    let mut texture_of = Vec::new();
+    for (index, file) in files.iter().enumerate() {
+        texture_of.push(*by_content.entry(&file.bytes).or_insert_with(|| {
+            distinct.push((index, file));
+            distinct.len() - 1
+        }));
+    }
+
+    let sizes =
+        in_parallel(&distinct, |&(index, file)| measure(&file.name, &file.bytes).at(|| place(index)))?;
+    let texels = sizes.iter().map(|&[width, height]| u64::from(width) * u64::from(height)).sum();
+    limits::check(texels, limits::TEXELS, "texels")?;
+
+    let decode =
+        |&(index, file): &(usize, &&ImageFile)| Texture::decode(&file.name, &file.bytes).at(|| place(index));
+    Ok((in_parallel(&distinct, decode)?, texture_of))
+}
