@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::spe::heap;
-use crate::{LOCAL_STORE_BYTES, MAX_WORKERS};
+use crate::{LOCAL_STORE_BYTES, MAX_WORKERS, Violation};
 
 /// The result of a task body, and of most calls on the manager.
 pub type Result<T = (), E = Error> = std::result::Result<T, E>;
@@ -73,6 +73,21 @@ pub enum Fault {
     Workers(usize),
     #[error("could not start a thread: {0}")]
     Thread(String),
+    #[error("there is no tag {0}; the tags are 0 to 31")]
+    NoSuchTag(usize),
+    #[error("the buffers have {0} and {1} elements, and must be equally long")]
+    UnequalLengths(usize, usize),
+    #[error("broke a rule of the Cell: {0}")]
+    CellRule(Violation),
+    #[error(
+        "Cell-rules mode must watch the heap; add to the program: \
+         #[global_allocator] static HEAP: cerium_core::HeapGuard = cerium_core::HeapGuard;"
+    )]
+    NoHeapGuard,
+    #[error("nobody is at the other end of the mailbox; the PPE listens only in `converse`, while tasks run")]
+    MailboxClosed,
+    #[error("the PPE and SPE {0} would wait at their mailboxes for each other")]
+    MailboxDeadlock(usize),
     #[error("panicked: {0}")]
     Panic(String),
     #[error("{0}")]

@@ -24,6 +24,20 @@
 //! # cerium_core::Result::<()>::Ok(())
 //! ```
 //!
+//! # A million numbers
+//!
+//! [`map`](TaskManager::map), [`zip`](TaskManager::zip), [`reduce`](TaskManager::reduce) and
+//! [`stream`](TaskManager::stream) split the data to fit the stores, and double-buffer it.
+//!
+//! ```
+//! let mut manager = cerium_core::TaskManager::default();
+//! let numbers = manager.buffer_from(&Vec::from_iter(0..1_000_000u64));
+//! let squares = manager.buffer(1_000_000);
+//! manager.map("square", numbers, squares, |x| x * x)?;
+//! assert_eq!(manager.read(squares)?[999_999], 999_998_000_001);
+//! # cerium_core::Result::<()>::Ok(())
+//! ```
+//!
 //! # A task array
 //!
 //! One body runs many times, in parallel. Each instance gets its own chunk.
@@ -41,6 +55,34 @@
 //!     Ok(())
 //! });
 //! assert_eq!(manager.read(numbers)?[54_321], 54_321); // `read` waits as needed.
+//! # cerium_core::Result::<()>::Ok(())
+//! ```
+//!
+//! # Order, and graphs
+//!
+//! Tasks whose declarations conflict run in submission order; [`wait_for`](Submitted::wait_for) adds any other
+//! order. A [`Graph`] is worked out once, and run every frame.
+//!
+//! ```
+//! use cerium_core::TaskManager;
+//!
+//! let mut manager = TaskManager::default();
+//! let (speed, height) = (manager.buffer::<i32>(1), manager.buffer_from(&[100]));
+//! let mut frame = manager.record(|manager| {
+//!     manager.task("pull", speed.update(0), |_, speed| {
+//!         *speed -= 10;
+//!         Ok(())
+//!     });
+//!     manager.task("fall", (speed.read(0), height.update(0)), |_, (speed, height)| {
+//!         *height += speed;
+//!         Ok(())
+//!     });
+//!     Ok(())
+//! })?;
+//! for _ in 0..3 {
+//!     manager.run(&mut frame)?;
+//! }
+//! assert_eq!(manager.read(height)?, [100 - 10 - 20 - 30]);
 //! # cerium_core::Result::<()>::Ok(())
 //! ```
 //!
@@ -66,6 +108,50 @@
 //! });
 //! assert_eq!(manager.read(picture)?[30 * 19..][6..10], [7, 7, 9, 9]);
 //! # cerium_core::Result::<()>::Ok(())
+//! ```
+//!
+//! # A traced, double-buffered pipeline
+//!
+//! A tagged transfer is started now and waited for later, so one block can arrive while the body works on
+//! another. ([`Spe::stream`] does just this for you.) A [`Trace`] shows what happened, and estimates what would
+//! on other machines.
+//!
+//! ```
+//! use cerium_core::TaskManager;
+//! use cerium_core::trace::DmaCost;
+//!
+//! const BLOCK: usize = 1024;
+//! let mut manager = TaskManager::default();
+//! let numbers = manager.buffer_from(&vec![1u32; 8 * 16 * BLOCK]);
+//! let (sums, total) = (manager.buffer::<u32>(8), manager.buffer::<u32>(1));
+//!
+//! manager.start_detailed_trace();
+//! let access = (numbers.reach(..).chunks(16 * BLOCK), sums.write(..).chunks(1));
+//! manager.array("sum", 8, access, |spe, (stripe, sum)| {
+//!     let mut arriving = spe.start_get(0, stripe, 0, spe.alloc(BLOCK)?)?;
+//!     let mut spare = spe.alloc(BLOCK)?;
+//!     for next in 1..16 {
+//!         let following = spe.start_get(next % 2, stripe, next * BLOCK, spare)?;
+//!         let block = arriving.wait();
+//!         sum[0] += block.iter().sum::<u32>();
+//!         (arriving, spare) = (following, block);
+//!     }
+//!     sum[0] += arriving.wait().iter().sum::<u32>();
+//!     Ok(())
+//! });
+//! manager.task("total", (sums.read(..), total.write(0)), |_, (sums, total)| {
+//!     *total = sums.iter().sum();
+//!     Ok(())
+//! });
+//! assert_eq!(manager.read(total)?, [8 * 16 * 1024]);
+//!
+//! let trace = manager.take_trace();
+//! assert_eq!((trace.spans().len(), trace.depth()), (9, 2));
+//! println!("{}", trace.estimate_with_dma(6, DmaCost::CELL));
+//! # let page = std::env::temp_dir().join(format!("cerium-doctest-{}.html", std::process::id()));
+//! trace.save(&page)?; // A name that ends in .html, or in .json for Perfetto.
+//! # std::fs::remove_file(page)?;
+//! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
 //! # Output of unknown size
@@ -121,11 +207,22 @@
 //! assert_eq!((manager.stats().cache_hits, manager.stats().get_bytes), (9, 4096));
 //! # cerium_core::Result::<()>::Ok(())
 //! ```
+//!
+//! # What the compiler catches
+//!
+//! A [`Body`] cannot capture a `Vec`, an `Arc` or a borrow of a local, so data reaches it only by DMA. It cannot
+//! write what it declared as read, keep a piece of the store, or touch a block that is still in flight.
+//!
+//! The compiler does not catch statics, leaked `&'static` data, allocation or large arrays on the stack. Those
+//! are safe, but they go around the store. [`Config::cell_rules`] catches the allocation when it happens.
 
 pub mod access;
+#[cfg(doctest)]
+mod compile_fail;
 mod config;
 mod error;
 mod graph;
+mod helpers;
 mod locks;
 mod manager;
 mod memory;
@@ -133,6 +230,7 @@ mod scheduler;
 mod spe;
 mod stats;
 mod task;
+pub mod trace;
 
 pub use access::{Appender, Pages, Reach, ReachMut, Rect};
 pub use bytemuck::{Pod, Zeroable};
@@ -145,6 +243,11 @@ pub use memory::buffer::Buffer;
 pub use spe::Spe;
 pub use spe::cache::{Resident, Segments};
 pub use spe::dma::Rows;
-pub use spe::heap::in_task;
+pub use spe::heap::{HeapGuard, in_task};
+pub use spe::mailbox::Mail;
+pub use spe::rules::Violation;
+pub use spe::stream::{Drain, Stream};
+pub use spe::tags::Pending;
 pub use stats::Stats;
 pub use task::{Body, Place, Priority, Shape, Submitted, TaskId};
+pub use trace::Trace;

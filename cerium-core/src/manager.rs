@@ -1,14 +1,15 @@
 //! The TaskManager: the PPE's side of running tasks.
 
-use std::collections::VecDeque;
 use std::{fmt, mem};
 
 use crate::graph::footprint::Footprints;
 use crate::graph::infer::Inference;
 use crate::graph::{Callback, Tasks};
-use crate::locks::{lock, read, write};
+use crate::locks::{lock, read};
 use crate::memory::{Handle, Memory};
 use crate::scheduler::Machine;
+use crate::spe::heap;
+use crate::trace::Recorder;
 use crate::{Config, Fault, Graph, MAX_WORKERS, Result, Stats, TaskId};
 
 /// Owns main memory and the SPEs, and runs tasks on them.
@@ -27,9 +28,10 @@ pub struct TaskManager {
     /// What the running tasks claim.
     claimed: Footprints,
     /// Callbacks whose tasks have completed.
-    due: VecDeque<Callback>,
+    due: Vec<Callback>,
     recording: bool,
     inference: Inference,
+    pub(crate) recorder: Option<Recorder>,
 }
 
 /// Setting up, and counting.
@@ -39,6 +41,9 @@ impl TaskManager {
         if !(1..=MAX_WORKERS).contains(&config.workers) {
             return Err(Fault::Workers(config.workers).into());
         }
+        if config.cell_rules && !heap::is_guarded() {
+            return Err(Fault::NoHeapGuard.into());
+        }
         Ok(Self {
             machine: Machine::new(config)?,
             memory: Memory::default(),
@@ -47,9 +52,10 @@ impl TaskManager {
             started: Graph::new(),
             is_running: false,
             claimed: Footprints::default(),
-            due: VecDeque::new(),
+            due: Vec::new(),
             recording: false,
             inference: Inference::default(),
+            recorder: None,
         })
     }
 
@@ -118,10 +124,8 @@ impl TaskManager {
     /// Its buffers' contents may have changed since it was recorded, but not their lengths.
     pub fn run(&mut self, graph: &mut Graph) -> Result {
         self.wait()?;
-        write(&self.machine.shared.run).begin(&mut graph.tasks, &mut self.memory)?;
-        self.machine.wake();
-        self.machine.finish();
-        let mut run = write(&self.machine.shared.run);
+        self.machine.begin(&mut graph.tasks, &mut self.memory, &mut self.recorder)?;
+        let mut run = self.machine.finish(&mut self.recorder);
         run.end(&mut graph.tasks)?;
         let completed: Vec<bool> =
             graph.callbacks.iter().map(|&(task, _)| run.countdowns[task as usize].completed()).collect();
@@ -137,8 +141,9 @@ impl TaskManager {
     fn drain(&mut self) -> Result {
         loop {
             self.finish_batch()?;
-            if let Some(mut callback) = self.due.pop_front() {
-                callback(self)?;
+            if !self.due.is_empty() {
+                // Taken out first, so that a callback which waits does not run the later ones inside itself.
+                mem::take(&mut self.due).iter_mut().try_for_each(|callback| callback(self))?;
             } else if self.batch.tasks.is_empty() {
                 return Ok(());
             } else {
@@ -153,19 +158,17 @@ impl TaskManager {
         }
         seal(&mut self.batch.tasks, &mut self.inference, &mut self.machine, self.config)?;
         self.claimed.copy_from(&self.batch.tasks.footprints);
-        write(&self.machine.shared.run).begin(&mut self.batch.tasks, &mut self.memory)?;
-        self.machine.wake();
+        self.machine.begin(&mut self.batch.tasks, &mut self.memory, &mut self.recorder)?;
         self.is_running = true;
         mem::swap(&mut self.batch, &mut self.started);
         Ok(())
     }
 
-    fn finish_batch(&mut self) -> Result {
+    pub(crate) fn finish_batch(&mut self) -> Result {
         if !self.is_running {
             return Ok(());
         }
-        self.machine.finish();
-        let mut run = write(&self.machine.shared.run);
+        let mut run = self.machine.finish(&mut self.recorder);
         let outcome = run.end(&mut self.started.tasks);
         self.is_running = false;
         self.claimed.clear();
@@ -180,7 +183,7 @@ impl TaskManager {
     }
 
     /// Leaves nothing queued or running.
-    fn discard(&mut self) {
+    pub(crate) fn discard(&mut self) {
         // There is an error to report already.
         let _ = self.finish_batch();
         self.batch.tasks.clear();
@@ -189,7 +192,7 @@ impl TaskManager {
         self.due.clear();
     }
 
-    fn refuse_while_recording(&self) -> Result {
+    pub(crate) fn refuse_while_recording(&self) -> Result {
         if self.recording { Err(Fault::Recording.into()) } else { Ok(()) }
     }
 

@@ -8,6 +8,7 @@ use bytemuck::Pod;
 use super::{Binder, Claim, Declare, Mode, Reach, ReachMut, Split};
 use crate::memory::block::element_size;
 use crate::memory::pool::{Lane, Page, Pool, Shelf};
+use crate::spe::dma::Local;
 use crate::{AppendBuffer, Fault, PageAddress, Result, Spe};
 
 /// The declaration that a task appends to an [`AppendBuffer`].
@@ -94,7 +95,7 @@ impl Spe<'_> {
     #[inline(always)]
     pub fn append_unlisted<T: Pod>(&self, to: &Appender, local: &[T]) -> Result<PageAddress> {
         // Being in the store also bounds the page's size.
-        self.require_local(local)?;
+        Local::of(self, local)?;
         let (address, start) = to.pool.reserve(&mut to.lane.borrow_mut(), size_of_val(local))?;
         let bytes: &[u8] = bytemuck::cast_slice(local);
         // SAFETY: the pool gave these bytes to this lane alone, and readers wait for appenders.

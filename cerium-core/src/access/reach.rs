@@ -8,7 +8,7 @@ use bytemuck::Pod;
 use super::part::resolve;
 use super::{Binder, Chunks, Claim, Declare, Mode, Part};
 use crate::config::LINE;
-use crate::{Buffer, Fault, Result, Spe};
+use crate::{Buffer, Fault, Result, Rows, Spe};
 
 /// A part of a buffer that the body may get from and, if `MUT`, put to.
 #[derive(Clone, Copy, Debug)]
@@ -105,6 +105,13 @@ impl<T: Pod, const MUT: bool> Reach<'_, T, MUT> {
         Ok(Self { start: self.start.wrapping_add(start), len: end - start, ..self })
     }
 
+    /// The first `len` elements, or as many as there are, and the rest.
+    #[inline(always)]
+    pub(crate) fn split_at(self, len: usize) -> (Self, Self) {
+        let len = len.min(self.len);
+        (Self { len, ..self }, Self { start: self.start.wrapping_add(len), len: self.len - len, ..self })
+    }
+
     /// The `len` elements from `offset` on.
     #[inline(always)]
     pub(crate) fn piece(self, offset: usize, len: usize) -> Result<Self> {
@@ -130,33 +137,31 @@ impl<T: Pod, const MUT: bool> Reach<'_, T, MUT> {
 
     /// The copy behind every get.
     #[inline(always)]
-    pub(crate) fn copy_to(self, local: &mut [T]) {
-        assert!(local.len() == self.len);
-        // SAFETY: `new` promises the range, and no reference into main memory exists in a task.
-        unsafe { self.start.copy_to_nonoverlapping(local.as_mut_ptr(), local.len()) };
-    }
-
-    /// The copy behind a 2D get.
-    #[inline(always)]
-    pub(crate) fn copy_rows_to(self, local: &mut [T], rows: crate::Rows) {
+    pub(crate) fn copy_rows_to(self, local: &mut [T], rows: Rows) {
         assert!(rows.main_len() <= self.len && rows.local_len() <= local.len());
-        for row in 0..if rows.width == 0 { 0 } else { rows.height } {
-            // SAFETY: as in `copy_to`; the assertion covers the last row on both sides.
-            unsafe {
-                let to = local.as_mut_ptr().add(row * rows.local_stride);
-                self.start.add(row * rows.main_stride).copy_to_nonoverlapping(to, rows.width);
-            }
-        }
+        // SAFETY: `new` promises the range, and the assertion covers the last row on both sides.
+        unsafe { copy_rows(self.start, rows.main_stride, local.as_mut_ptr(), rows.local_stride, rows) }
     }
 }
 
 impl<T: Pod> ReachMut<'_, T> {
     /// The copy behind every put.
     #[inline(always)]
-    pub(crate) fn copy_from(self, local: &[T]) {
-        assert!(local.len() == self.len);
-        // SAFETY: as in `copy_to`.
-        unsafe { self.start.copy_from_nonoverlapping(local.as_ptr(), local.len()) };
+    pub(crate) fn copy_rows_from(self, local: &[T], rows: Rows) {
+        assert!(rows.main_len() <= self.len && rows.local_len() <= local.len());
+        // SAFETY: as in `copy_rows_to`.
+        unsafe { copy_rows(local.as_ptr(), rows.local_stride, self.start, rows.main_stride, rows) }
+    }
+}
+
+/// # Safety
+/// Every row may be read at `from` and written at `to`. One side is main memory, and the other is not.
+#[inline(always)]
+unsafe fn copy_rows<T>(from: *const T, from_stride: usize, to: *mut T, to_stride: usize, rows: Rows) {
+    // Empty rows have no extent, so their strides were never checked.
+    for row in 0..if rows.width == 0 { 0 } else { rows.height } {
+        // SAFETY: the caller promises it.
+        unsafe { from.add(row * from_stride).copy_to_nonoverlapping(to.add(row * to_stride), rows.width) };
     }
 }
 

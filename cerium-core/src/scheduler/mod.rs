@@ -17,14 +17,17 @@ mod sync {
 }
 
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, RwLock};
+use std::sync::{Arc, Mutex, RwLock, RwLockWriteGuard};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
 use crossbeam_utils::CachePadded;
 
-use crate::locks::{lock, read};
+use crate::graph::Tasks;
+use crate::locks::{lock, read, write};
+use crate::memory::Memory;
 use crate::spe::Core;
+use crate::trace::Recorder;
 use crate::{Config, Fault, Result, Scheduler, config};
 use bell::Bell;
 use parallel::Shift;
@@ -34,7 +37,7 @@ use serial::Serial;
 /// How long an idle thread stays awake. It bridges the gaps within a frame; waking costs some 50 microseconds.
 const PATIENCE: Duration = Duration::from_micros(250);
 
-type Cores = [CachePadded<Mutex<Core>>];
+pub(crate) type Cores = [CachePadded<Mutex<Core>>];
 
 pub(crate) struct Shared {
     pub run: CachePadded<RwLock<Run>>,
@@ -54,7 +57,9 @@ pub(crate) struct Machine {
 
 impl Machine {
     pub fn new(config: Config) -> Result<Self> {
-        let cores = (0..=config.workers).map(|id| Ok(CachePadded::new(Mutex::new(Core::new(id)?))));
+        let cores = (0..=config.workers).map(|id| {
+            Ok(CachePadded::new(Mutex::new(Core::new(id, config.cell_rules && id < config.workers)?)))
+        });
         let shared = Arc::new(Shared {
             run: CachePadded::new(RwLock::new(Run::new(config))),
             cores: cores.collect::<Result<_>>()?,
@@ -82,13 +87,28 @@ impl Machine {
         Ok(machine)
     }
 
-    /// Tells the SPEs that a run has begun.
-    pub fn wake(&self) {
+    /// Begins a run of `graph`, and tells the SPEs.
+    pub fn begin(&self, graph: &mut Tasks, memory: &mut Memory, recorder: &mut Option<Recorder>) -> Result {
+        let mut run = write(&self.shared.run);
+        run.begin(graph, memory)?;
+        if let Some(recorder) = recorder {
+            recorder.begin_batch(&run, &self.shared.cores);
+        }
+        drop(run);
         self.shared.bell.ring();
+        Ok(())
     }
 
-    /// Lends this thread to the run until all of it is over.
-    pub fn finish(&mut self) {
+    /// Lends this thread to the run until all of it is over, and returns it for the caller to end.
+    pub fn finish(&mut self, recorder: &mut Option<Recorder>) -> RwLockWriteGuard<'_, Run> {
+        recorder.iter_mut().for_each(Recorder::begin_wait);
+        self.work();
+        let run = write(&self.shared.run);
+        recorder.iter_mut().for_each(Recorder::end_batch);
+        run
+    }
+
+    fn work(&mut self) {
         let Shared { run, cores, bell, patience, .. } = &*self.shared;
         let run = read(run);
         match run.config.scheduler {
@@ -132,7 +152,7 @@ impl Drop for Machine {
     fn drop(&mut self) {
         read(&self.shared.run).countdowns.iter().for_each(|countdown| countdown.skip());
         self.shared.quit.store(true, Ordering::Release);
-        self.wake();
+        self.shared.bell.ring();
         for thread in self.threads.drain(..) {
             // Bodies' panics are caught, and a thread's own has been printed already.
             let _ = thread.join();

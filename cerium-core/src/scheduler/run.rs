@@ -2,7 +2,7 @@
 
 use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 
 use crossbeam_utils::CachePadded;
 
@@ -12,6 +12,7 @@ use crate::graph::Tasks;
 use crate::locks::lock;
 use crate::memory::Memory;
 use crate::spe::Core;
+use crate::spe::mailbox::Mailboxes;
 use crate::{Config, Error, Fault, Priority, Result, Scheduler, Spe, TaskId};
 
 #[derive(Default)]
@@ -27,6 +28,7 @@ pub(crate) struct Run {
     pub roots: CachePadded<Dispenser>,
     pub finished: CachePadded<Tally>,
     pub queues: Queues,
+    pub mailboxes: Arc<Mailboxes>,
     /// Each buffer's version as the run began.
     versions: Vec<Option<u64>>,
     /// How many tasks earlier runs had.
@@ -111,24 +113,35 @@ impl Run {
     ///
     /// Schedulers call this once for each instance, and only after the task was found ready.
     #[inline(always)]
-    #[allow(unsafe_code)]
     pub(super) fn execute(&self, core: &mut Core, task: u32, instance: usize) {
         if self.is_skipped(task) {
             return;
         }
-        let spe = Spe { core, run: self, task, instance };
-        // SAFETY: `begin` found the buffers in place, and the manager leaves them alone until `end`. Every task
-        // that conflicts with this one is over or waits for it, and nobody else runs this instance.
-        let run = || unsafe { self.graph.records.get(task).run(&spe) };
-        if let Err(error) = catch_unwind(AssertUnwindSafe(run)).unwrap_or_else(|panic| Err(describe(panic))) {
+        let outcome = if core.watch.is_on() {
+            core.watch_task(self.turn(task), instance, |core| self.call(core, task, instance))
+        } else {
+            self.call(core, task, instance)
+        };
+        if let Err(error) = outcome {
             self.fail(core, task, instance, error);
         }
         core.end_task();
     }
 
+    #[inline(always)]
+    #[allow(unsafe_code)]
+    fn call(&self, core: &Core, task: u32, instance: usize) -> Result {
+        let spe = Spe { core, run: self, task, instance };
+        // SAFETY: `begin` found the buffers in place, and the manager leaves them alone until `end`. Every task
+        // that conflicts with this one is over or waits for it, and nobody else runs this instance.
+        let run = || unsafe { self.graph.records.get(task).run(&spe) };
+        catch_unwind(AssertUnwindSafe(run)).unwrap_or_else(|panic| Err(describe(panic)))
+    }
+
     #[cold]
     fn fail(&self, core: &Core, task: u32, instance: usize, error: Error) {
         core.store.forget();
+        core.watch.tag.set(None);
         self.countdowns[task as usize].fail();
         let error = error.blame(self.graph.culprit(task, Some(instance)));
         let rank = |error: &Error| error.task().map(|task| (task.number, task.instance));

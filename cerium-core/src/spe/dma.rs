@@ -2,11 +2,12 @@
 //!
 //! Everything here is inlined, so that a transfer of constant size becomes a few vector moves in its caller.
 
-use std::ops::RangeBounds;
+use std::ops::{Range, RangeBounds};
 
 use bytemuck::Pod;
 
-use super::{Spe, add};
+use super::{Spe, add, rules};
+use crate::trace::Direction;
 use crate::{Fault, LOCAL_STORE_BYTES, Reach, ReachMut, Result};
 
 /// The shape of a 2D transfer, in elements.
@@ -23,6 +24,11 @@ pub struct Rows {
 }
 
 impl Rows {
+    #[inline(always)]
+    fn one(width: usize) -> Self {
+        Self { width, height: 1, main_stride: 0, local_stride: 0 }
+    }
+
     #[inline(always)]
     pub(crate) fn main_len(&self) -> usize {
         self.len(self.main_stride)
@@ -53,19 +59,13 @@ impl Spe<'_> {
         offset: usize,
         local: &mut [T],
     ) -> Result {
-        let main = from.piece(offset, local.len())?;
-        self.require_local(local)?;
-        self.stage_in(main, local);
-        Ok(())
+        self.get_2d(from, offset, local, Rows::one(local.len()))
     }
 
     /// Copies `local` to the elements at `offset`.
     #[inline(always)]
     pub fn put<T: Pod>(&self, to: ReachMut<T>, offset: usize, local: &[T]) -> Result {
-        let main = to.piece(offset, local.len())?;
-        self.require_local(local)?;
-        self.stage_out(main, local);
-        Ok(())
+        self.put_2d(to, offset, local, Rows::one(local.len()))
     }
 
     /// Gets `rows`, of which the first starts at `offset`.
@@ -78,10 +78,9 @@ impl Spe<'_> {
         rows: Rows,
     ) -> Result {
         let main = from.piece(offset, rows.main_len())?;
-        self.require_rows(local, rows)?;
+        self.admit(Direction::Get, main.address(), local, rows)?;
         main.copy_rows_to(local, rows);
-        add(&self.core.get_bytes, rows.width * rows.height * size_of::<T>());
-        add(&self.core.transfers, 1);
+        self.count(Direction::Get, rows.width * rows.height * size_of::<T>());
         Ok(())
     }
 
@@ -89,14 +88,34 @@ impl Spe<'_> {
     #[inline(always)]
     pub fn put_2d<T: Pod>(&self, to: ReachMut<T>, offset: usize, local: &[T], rows: Rows) -> Result {
         let main = to.piece(offset, rows.main_len())?;
-        self.require_rows(local, rows)?;
-        for row in 0..if rows.width == 0 { 0 } else { rows.height } {
-            main.piece(row * rows.main_stride, rows.width)?
-                .copy_from(&local[row * rows.local_stride..][..rows.width]);
-        }
-        add(&self.core.put_bytes, rows.width * rows.height * size_of::<T>());
-        add(&self.core.transfers, 1);
+        self.admit(Direction::Put, main.address(), local, rows)?;
+        main.copy_rows_from(local, rows);
+        self.count(Direction::Put, rows.width * rows.height * size_of::<T>());
         Ok(())
+    }
+
+    /// Gathers the ranges of `list` into the front of `local`, end to end, and returns their total length.
+    pub fn get_list<T: Pod, const MUT: bool>(
+        &self,
+        from: Reach<T, MUT>,
+        list: impl IntoIterator<Item = Range<usize>>,
+        local: &mut [T],
+    ) -> Result<usize> {
+        self.walk_list(Direction::Get, from, list, Local::of(self, local)?, |main, range| {
+            main.copy_rows_to(&mut local[range], Rows::one(main.len()));
+        })
+    }
+
+    /// Scatters the front of `local` over the ranges of `list`, and returns their total length.
+    pub fn put_list<T: Pod>(
+        &self,
+        to: ReachMut<T>,
+        list: impl IntoIterator<Item = Range<usize>>,
+        local: &[T],
+    ) -> Result<usize> {
+        self.walk_list(Direction::Put, to, list, Local::of(self, local)?, |main, range| {
+            main.copy_rows_from(&local[range], Rows::one(main.len()));
+        })
     }
 
     /// Hints that this range will be got soon. It never blocks or fails, and is not counted.
@@ -105,34 +124,106 @@ impl Spe<'_> {
         from.prefetch(range);
     }
 
+    /// A get by the library, which splits and pads as the Cell needs, and so is held to no rule.
     #[inline(always)]
     pub(crate) fn stage_in<T: Pod, const MUT: bool>(&self, main: Reach<T, MUT>, local: &mut [T]) {
-        main.copy_to(local);
-        add(&self.core.get_bytes, size_of_val(local));
-        add(&self.core.transfers, 1);
+        self.core.watch.note(Direction::Get, size_of_val(local));
+        main.copy_rows_to(local, Rows::one(local.len()));
+        self.count(Direction::Get, size_of_val(local));
     }
 
+    /// A put by the library.
     #[inline(always)]
     pub(crate) fn stage_out<T: Pod>(&self, main: ReachMut<T>, local: &[T]) {
-        main.copy_from(local);
-        add(&self.core.put_bytes, size_of_val(local));
+        self.core.watch.note(Direction::Put, size_of_val(local));
+        main.copy_rows_from(local, Rows::one(local.len()));
+        self.count(Direction::Put, size_of_val(local));
+    }
+
+    #[inline(always)]
+    fn count(&self, direction: Direction, bytes: usize) {
+        add(if direction == Direction::Get { &self.core.get_bytes } else { &self.core.put_bytes }, bytes);
         add(&self.core.transfers, 1);
     }
 
-    /// A slice lies within one allocation, so one that starts in the store ends there too.
+    /// One comparison finds that the local side is in the store, and that nobody is watching transfers.
     #[inline(always)]
-    pub(crate) fn require_local<T>(&self, local: &[T]) -> Result {
-        if self.core.store.offset_of(local) < LOCAL_STORE_BYTES || local.is_empty() {
-            return Ok(());
-        }
-        Err(Fault::NotInStore.into())
-    }
-
-    #[inline(always)]
-    fn require_rows<T>(&self, local: &[T], rows: Rows) -> Result {
+    fn admit<T>(&self, direction: Direction, main: usize, local: &[T], rows: Rows) -> Result {
         if rows.local_len() > local.len() {
             return Err(Fault::LocalTooShort { needed: rows.local_len(), len: local.len() }.into());
         }
-        self.require_local(local)
+        if self.core.store.offset_of(local) < self.core.watch.unwatched_bytes {
+            return Ok(());
+        }
+        self.inspect(direction, main, local, rows.width, rows.height, [rows.main_stride, rows.local_stride])
+    }
+
+    /// It takes the rows apart, so that the caller need not build them in memory.
+    #[cold]
+    #[inline(never)]
+    fn inspect<T>(
+        &self,
+        direction: Direction,
+        main: usize,
+        local: &[T],
+        width: usize,
+        height: usize,
+        strides: [usize; 2],
+    ) -> Result {
+        let (local, bytes) = (Local::of(self, local)?, width.saturating_mul(size_of::<T>()));
+        if self.core.watch.rules && bytes > 0 {
+            for row in 0..height {
+                let [down_main, down_local] = strides.map(|stride| row * stride * size_of::<T>());
+                rules::check_piece(row, main + down_main, local.offset + down_local, bytes)?;
+            }
+        }
+        self.core.watch.issue(direction, bytes.saturating_mul(height))
+    }
+
+    #[inline(always)]
+    fn walk_list<'a, T: Pod, const MUT: bool>(
+        &self,
+        direction: Direction,
+        reach: Reach<'a, T, MUT>,
+        list: impl IntoIterator<Item = Range<usize>>,
+        local: Local,
+        mut copy: impl FnMut(Reach<'a, T, MUT>, Range<usize>),
+    ) -> Result<usize> {
+        let mut done = 0;
+        for (index, range) in list.into_iter().enumerate() {
+            let main = reach.slice(range)?;
+            if main.len() > local.len - done {
+                return Err(Fault::LocalTooShort { needed: done + main.len(), len: local.len }.into());
+            }
+            if self.core.watch.rules {
+                let offset = local.offset + done * size_of::<T>();
+                rules::check_piece(index, main.address(), offset, main.len() * size_of::<T>())?;
+            }
+            copy(main, done..done + main.len());
+            done += main.len();
+        }
+        self.core.watch.issue(direction, done * size_of::<T>())?;
+        self.count(direction, done * size_of::<T>());
+        Ok(done)
+    }
+}
+
+/// The local side of a transfer, once it is known to be in the store.
+#[derive(Clone, Copy)]
+pub(crate) struct Local {
+    /// In bytes, from the store's start.
+    offset: usize,
+    len: usize,
+}
+
+impl Local {
+    /// A slice lies within one allocation, so one that starts in the store ends there too.
+    #[inline(always)]
+    pub fn of<T>(spe: &Spe, local: &[T]) -> Result<Self> {
+        match spe.core.store.offset_of(local) {
+            offset @ ..LOCAL_STORE_BYTES => Ok(Self { offset, len: local.len() }),
+            _ if local.is_empty() => Ok(Self { offset: 0, len: 0 }),
+            _ => Err(Fault::NotInStore.into()),
+        }
     }
 }

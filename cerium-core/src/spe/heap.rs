@@ -1,9 +1,13 @@
 //! Telling a task's own use of the heap from the runtime's.
+#![allow(unsafe_code)]
 
+use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 
 thread_local! {
     static IN_TASK: Cell<bool> = const { Cell::new(false) };
+    /// The size of the last block that the guard saw a body use.
+    static SEEN: Cell<Option<usize>> = const { Cell::new(None) };
 }
 
 /// Whether this thread is inside a task's body. It never allocates, so an allocator may ask.
@@ -33,4 +37,64 @@ impl Drop for Restore {
     fn drop(&mut self) {
         IN_TASK.set(self.0);
     }
+}
+
+/// The system's allocator, with an eye on tasks. Cell-rules mode needs it, to see heap use in a body.
+///
+/// ```
+/// #[global_allocator]
+/// static HEAP: cerium_core::HeapGuard = cerium_core::HeapGuard;
+/// ```
+///
+/// `println!` may grow a byte buffer that outlives the task. So the guard lets that one pattern pass: bytes
+/// that are allocated in a body and not freed there.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct HeapGuard;
+
+fn see(layout: Layout, freed: bool) {
+    if in_task() && (freed || layout.align() > 1) {
+        SEEN.set(Some(layout.size()));
+    }
+}
+
+// SAFETY: every call goes to `System` unchanged, and `see` neither allocates nor panics.
+unsafe impl GlobalAlloc for HeapGuard {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        see(layout, false);
+        // SAFETY: the caller's promises are those that `System` needs.
+        unsafe { System.alloc(layout) }
+    }
+
+    unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
+        see(layout, false);
+        // SAFETY: as in `alloc`.
+        unsafe { System.alloc_zeroed(layout) }
+    }
+
+    unsafe fn realloc(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
+        see(layout, false);
+        // SAFETY: as in `alloc`.
+        unsafe { System.realloc(block, layout, size) }
+    }
+
+    unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
+        see(layout, true);
+        // SAFETY: as in `alloc`.
+        unsafe { System.dealloc(block, layout) }
+    }
+}
+
+/// Runs `task`, and also returns the size of a block of the heap that its body used, if it used any.
+pub(crate) fn guard<R>(task: impl FnOnce() -> R) -> (R, Option<usize>) {
+    // A thread's first print may set up more than bytes.
+    print!("");
+    SEEN.set(None);
+    (task(), SEEN.take())
+}
+
+/// Whether [`HeapGuard`] is the program's allocator.
+pub(crate) fn is_guarded() -> bool {
+    // An opaque pointer, since the optimiser assumes that an allocator touches no variable of ours.
+    let probe: fn() = std::hint::black_box(|| drop(std::hint::black_box(Box::new(0u32))));
+    guard(|| inside_task(probe)).1.is_some()
 }

@@ -3,7 +3,12 @@
 pub(crate) mod cache;
 pub(crate) mod dma;
 pub(crate) mod heap;
+pub(crate) mod mailbox;
+pub(crate) mod rules;
 mod store;
+pub(crate) mod stream;
+pub(crate) mod tags;
+pub(crate) mod watch;
 
 use std::cell::Cell;
 
@@ -12,12 +17,16 @@ use bytemuck::Pod;
 use crate::scheduler::run::Run;
 use crate::{LOCAL_STORE_BYTES, Place, Result, Stats, TaskId};
 use store::Store;
+use watch::Watch;
 
 /// What an SPE keeps from task to task. One thread holds it at a time.
 pub(crate) struct Core {
     /// The SPE's number. The PPE has a core too, numbered after the last SPE.
     pub id: usize,
     pub store: Store,
+    pub watch: Watch,
+    /// Counts through the tags of streams.
+    next_tag: Cell<u8>,
     tasks: u64,
     peak: usize,
     get_bytes: Cell<u64>,
@@ -33,10 +42,12 @@ fn add(counter: &Cell<u64>, amount: usize) {
 }
 
 impl Core {
-    pub fn new(id: usize) -> Result<Self> {
+    pub fn new(id: usize, rules: bool) -> Result<Self> {
         Ok(Self {
             id,
             store: Store::new()?,
+            watch: Watch::new(rules),
+            next_tag: Cell::new(0),
             tasks: 0,
             peak: 0,
             get_bytes: Cell::new(0),

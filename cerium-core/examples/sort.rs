@@ -1,0 +1,93 @@
+//! A merge sort for more numbers than a store holds: `cargo run --release --example sort`.
+//!
+//! First each chunk is sorted. Then each pass merges pairs of sorted runs. An instance makes one chunk of the
+//! output, so even the last merge keeps every SPE busy.
+#![allow(missing_docs, reason = "items are public only so that the benchmarks can share them")]
+
+use std::ops::Range;
+
+use cerium_core::{Buffer, Result, TaskManager};
+
+pub const CHUNK: usize = 16 * 1024;
+
+/// Which parts of two neighbouring runs merge into one chunk of the output. `at` looks up one number.
+pub fn sources(
+    chunk: usize,
+    run: usize,
+    len: usize,
+    mut at: impl FnMut(usize) -> Result<u32>,
+) -> Result<[Range<usize>; 2]> {
+    let left = chunk * CHUNK / (2 * run) * (2 * run);
+    let (right, end) = (len.min(left + run), len.min(left + 2 * run));
+    // A binary search for where each run stands once the output has reached `position`.
+    let mut split = |position: usize| -> Result<[usize; 2]> {
+        let partner = |i: usize| right + position - i;
+        let (mut low, mut high) = (left.max((right + position).saturating_sub(end)), right.min(position));
+        while low < high {
+            let middle = low.midpoint(high);
+            if at(middle)? <= at(partner(middle) - 1)? { low = middle + 1 } else { high = middle }
+        }
+        Ok([low, partner(low)])
+    };
+    let (from, to) = (split(chunk * CHUNK)?, split(len.min((chunk + 1) * CHUNK))?);
+    Ok([from[0]..to[0], from[1]..to[1]])
+}
+
+pub fn merge(left: &[u32], right: &[u32], output: &mut [u32]) {
+    let (mut i, mut j) = (0, 0);
+    while i < left.len() && j < right.len() {
+        output[i + j] = left[i].min(right[j]);
+        let from_left = left[i] <= right[j];
+        (i, j) = (i + usize::from(from_left), j + usize::from(!from_left));
+    }
+    output[i + j..].copy_from_slice(if i < left.len() { &left[i..] } else { &right[j..] });
+}
+
+/// Sorts `data`, using `spare` of the same length. Returns the one of the two that will hold the result.
+pub fn sort(manager: &mut TaskManager, mut data: Buffer<u32>, mut spare: Buffer<u32>) -> Result<Buffer<u32>> {
+    let len = manager.len(data)?;
+    let chunks = len.div_ceil(CHUNK);
+    manager.array("sort", chunks, data.update(..).chunks(CHUNK), |_, chunk| {
+        chunk.sort_unstable();
+        Ok(())
+    });
+    for run in (0..).map(|pass| CHUNK << pass).take_while(|&run| run < len) {
+        manager.array(
+            "merge",
+            chunks,
+            (data.reach(..), spare.write(..).chunks(CHUNK)),
+            move |spe, (runs, output)| {
+                let (probe, input) = (spe.alloc(1)?, spe.alloc_stale(output.len())?);
+                let parts = sources(spe.index(), run, len, |i| spe.get(runs, i, probe).map(|()| probe[0]))?;
+                spe.get_list(runs, parts.clone(), input)?;
+                let (left, right) = input.split_at(parts[0].len());
+                merge(left, right, output);
+                Ok(())
+            },
+        );
+        (data, spare) = (spare, data);
+    }
+    Ok(data)
+}
+
+fn main() -> Result {
+    let mut manager = TaskManager::default();
+    let numbers = Vec::from_iter(std::iter::repeat_with(|| fastrand::u32(..)).take(10_000_000));
+    let (data, spare) = (manager.buffer_from(&numbers), manager.buffer(numbers.len()));
+    let sorted = sort(&mut manager, data, spare)?;
+    println!("the least of ten million: {:?}", &manager.read(sorted)?[..5]);
+    Ok(())
+}
+
+#[test]
+fn agrees_with_the_standard_sort() -> Result {
+    let (mut manager, mut rng) = (TaskManager::default(), fastrand::Rng::with_seed(1));
+    for (len, limit) in [(0, 9), (1, 9), (CHUNK + 1, 9), (4 * CHUNK, 3), (11 * CHUNK + 5, u32::MAX)] {
+        let mut numbers = Vec::from_iter((0..len).map(|_| rng.u32(..limit)));
+        let (data, spare) = (manager.buffer_from(&numbers), manager.buffer(len));
+        let sorted = sort(&mut manager, data, spare)?;
+        numbers.sort();
+        assert_eq!(manager.read(sorted)?, numbers);
+    }
+    Ok(())
+}
