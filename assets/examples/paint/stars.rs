@@ -13,11 +13,11 @@ pub const SIDE: u32 = 1024;
 pub fn scatter() -> Vec<Vec3> {
     let mut random = fastrand::Rng::with_seed(2008);
     let mut sky = vec![Vec3::ZERO; (SIDE * SIDE) as usize];
-    for rank in 0..2200 {
+    for rank in 0..3000 {
         let star = vec2(random.f32(), random.f32()) * SIDE as f32;
         let tint = vec3(1.0, 0.82, 0.62).lerp(vec3(0.68, 0.8, 1.0), random.f32());
-        let brightness = 7.0 / (rank as f32 + 4.0).sqrt();
-        let width = 0.9 + 0.35 * brightness;
+        let brightness = 9.0 / (rank as f32 + 4.0).sqrt();
+        let width = 0.45 + 0.25 * brightness;
         for texel in (0..13 * 13_u8).map(|index| star + vec2((index % 13).into(), (index / 13).into()) - 6.0)
         {
             let distance = (texel.floor() + 0.5).distance_squared(star);

@@ -176,6 +176,13 @@ fn a_texture_transform_moves_the_coordinates() {
 }
 
 #[test]
+fn a_rounded_quaternion_is_taken_as_it_stands() {
+    let model = load(changed(&[("/nodes/2/rotation", json!([-0.3, 0, 0, 0.9]))]));
+    let up = model.nodes[0].transform.matrix().transform_vector3(Vec3::Y);
+    assert!(up.abs_diff_eq(vec3(0.0, 0.82, -0.54), 1e-6), "{up}");
+}
+
+#[test]
 fn equal_images_are_held_once() {
     let mut file = sample();
     let paint = |index: u32| json!({ "pbrMetallicRoughness": { "baseColorTexture": { "index": index } } });

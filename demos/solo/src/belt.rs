@@ -13,7 +13,9 @@ const PERIOD: f32 = 8.0;
 /// An Earth inside a turning belt of smaller Earths and Moons: large textures, near and far.
 pub fn belt() -> Result<Model> {
     let mut model = Model::from_bytes("universe.xml", cerium_assets::UNIVERSE)?;
-    let globes: Vec<ModelNode> = model.nodes.drain(..).filter(|node| !node.primitives.is_empty()).collect();
+    let mut globes: Vec<ModelNode> =
+        model.nodes.drain(..).filter(|node| !node.primitives.is_empty()).collect();
+    globes.sort_by_key(|globe| globe.name != "Earth");
     let lens = Lens::Perspective { fov_y: 0.8, near: 0.1, far: 100.0 };
     let transform = Transform::from_matrix(View::new(vec3(0.0, 4.0, 13.0), Vec3::NEG_Y).camera().place);
     model.nodes.push(ModelNode { name: "Belt".into(), ..ModelNode::default() });

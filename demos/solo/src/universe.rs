@@ -16,12 +16,12 @@ pub fn play(options: Options) -> Result<Played> {
     let (system, earth, orbit) = (scene.find("System")?, scene.find("Earth")?, scene.find("Orbit")?);
     scene.transform_mut(system)?.rotation = Quat::from_rotation_z(0.3);
     let (sky, air) = (add_sky(scene)?, add_air(scene)?);
-    game.view = Some(View { fov_y: 0.6, ..View::new(vec3(-2.2, 0.9, 4.2), Vec3::ZERO) });
+    game.view = Some(View { fov_y: 0.46, ..View::new(vec3(-1.0, 1.7, 6.0), Vec3::ZERO) });
 
     game.run(|game| {
         game.steer()?;
         let turn = |period: f32, start: f32| Quat::from_rotation_y(TAU * (game.time() / period + start));
-        let (day, month) = (turn(DAY, 0.1), turn(MONTH, 0.77));
+        let (day, month) = (turn(DAY, 0.1), turn(MONTH, 0.83));
         let eye = game.camera()?.place.translation.into();
         game.scene.transform_mut(earth)?.rotation = day;
         game.scene.transform_mut(orbit)?.rotation = month;
@@ -36,7 +36,9 @@ pub fn play(options: Options) -> Result<Played> {
 fn add_sky(scene: &mut Scene) -> Result<NodeId> {
     let mut mesh = Mesh::default();
     for out in Vec3::AXES.into_iter().flat_map(|axis| [axis, -axis]) {
-        let (right, up) = out.any_orthonormal_pair();
+        // The four walls are all upright, so the stars run on round the corners.
+        let right = Vec3::Y.cross(out).normalize_or(Vec3::X);
+        let up = out.cross(right);
         let first = mesh.positions.len() as u32;
         for corner in [vec2(-1.0, -1.0), vec2(-1.0, 1.0), vec2(1.0, 1.0), vec2(1.0, -1.0)] {
             mesh.positions.push(out + right * corner.x + up * corner.y);

@@ -3,7 +3,7 @@
 use std::f32::consts::PI;
 
 use cerium_render::Lens;
-use glam::{Affine3A, Mat4, Quat, Vec3, Vec4};
+use glam::{Affine3A, Mat4, Quat, Vec3};
 use gltf::json::camera::Type;
 use gltf::json::{Camera, Node};
 
@@ -15,11 +15,14 @@ pub fn transform(node: &Node) -> Result<Transform, Fault> {
     let transform = match node.matrix {
         Some(matrix) => Transform::from_matrix(Affine3A::from_mat4(Mat4::from_cols_array(&matrix))),
         None => {
-            let rotation = Vec4::from(node.rotation.unwrap_or_default().0);
-            let Some(rotation) = rotation.try_normalize() else { refuse!("{rotation} is not a rotation") };
+            // Files written by hand round their quaternions, and other viewers take those as they stand.
+            let rotation = Quat::from_array(node.rotation.unwrap_or_default().0);
+            if !(0.9..=1.1).contains(&rotation.length()) {
+                refuse!("{rotation} is not a rotation: a quaternion's length must be one");
+            }
             Transform {
                 position: node.translation.map_or(Vec3::ZERO, Vec3::from),
-                rotation: Quat::from_vec4(rotation),
+                rotation,
                 scale: node.scale.map_or(Vec3::ONE, Vec3::from),
                 shear: Vec3::ZERO,
             }
