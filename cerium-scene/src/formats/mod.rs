@@ -6,6 +6,7 @@ mod xml;
 
 use std::borrow::Cow;
 use std::path::Path;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD_PAD_INDIFFERENT;
@@ -43,7 +44,16 @@ pub(crate) fn in_parallel<T: Sync, U: Send, E: Send>(
     items: &[T],
     work: impl Fn(&T) -> Result<U, E> + Sync + Send,
 ) -> Result<Vec<U>, E> {
-    items.par_iter().map(work).collect::<Vec<_>>().into_iter().collect()
+    let first_failure = AtomicUsize::new(usize::MAX);
+    let attempt = |(index, item)| {
+        // One mistake often runs through a whole file, and each message costs a count of its lines.
+        let outcome = (index < first_failure.load(Relaxed)).then(|| work(item))?;
+        if outcome.is_err() {
+            first_failure.fetch_min(index, Relaxed);
+        }
+        Some(outcome)
+    };
+    items.par_iter().enumerate().map(attempt).collect::<Vec<_>>().into_iter().flatten().collect()
 }
 
 /// A byte-order mark overrides `encoding`.
@@ -67,4 +77,21 @@ fn line(text: &str, offset: usize) -> String {
 fn base64(text: &str) -> Result<Vec<u8>, Fault> {
     let packed: String = text.split_ascii_whitespace().collect();
     STANDARD_PAD_INDIFFERENT.decode(packed).or_else(|error| refuse!("the data is not base64: {error}"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn parallel_work_stops_soon_after_its_first_error() {
+        let attempts = AtomicUsize::new(0);
+        let items: Vec<usize> = (0..100_000).collect();
+        let outcome = in_parallel(&items, |&item| {
+            attempts.fetch_add(1, Relaxed);
+            if item < 7 { Ok(item) } else { Err(item) }
+        });
+        assert_eq!(outcome, Err(7));
+        assert!(attempts.into_inner() < 1000);
+    }
 }

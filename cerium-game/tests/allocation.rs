@@ -1,0 +1,50 @@
+//! A steady frame of a whole game allocates nothing: not in the loop, not in the scene, not in a task.
+//!
+//! The allocator counts for the whole process, so this file has a program to itself, and one test.
+
+use std::alloc::System;
+
+use cerium::prelude::*;
+use cerium::scene::{Channel, Clip, Interpolation, Key, ModelNode, Paint, Primitive, Property};
+use stats_alloc::{INSTRUMENTED_SYSTEM, StatsAlloc};
+
+#[global_allocator]
+static HEAP: &StatsAlloc<System> = &INSTRUMENTED_SYSTEM;
+
+/// Frames until the animation repeats.
+const PERIOD: u64 = 30;
+
+fn spinning_triangles() -> Result<Model> {
+    let keys = vec![Key::new(0.0, Quat::IDENTITY.into()), Key::new(0.5, Quat::from_rotation_z(2.0).into())];
+    let spin = |node| Channel::new(node, Property::Rotation, Interpolation::Linear, keys.clone());
+    let channels = (0..600).step_by(3).map(spin).collect::<Result<_, _>>()?;
+    let mesh = Mesh { positions: Vec3::AXES.into(), triangles: vec![[0, 1, 2]], ..Mesh::default() };
+    Ok(Model {
+        nodes: vec![ModelNode { primitives: 0..1, ..ModelNode::default() }; 600],
+        primitives: vec![Primitive { mesh, paint: 0 }],
+        paints: vec![Paint::default()],
+        clips: vec![Clip { duration: 0.5, channels, ..Clip::default() }],
+        ..Model::default()
+    })
+}
+
+#[test]
+fn a_steady_frame_allocates_nothing() -> Result<()> {
+    let mut game = Game::new("", Options { size: [64, 64], headless: true, ..Options::default() })?;
+    let root = game.scene.add(&spinning_triangles()?)?;
+    let mut counts = Vec::with_capacity(5);
+    game.run(|game| {
+        game.scene.transform_mut(root)?.position.x = (game.frame() % PERIOD) as f32 / 100.0;
+        if game.frame().is_multiple_of(PERIOD) {
+            counts.push(HEAP.stats().allocations + HEAP.stats().reallocations);
+        }
+        if counts.len() == 5 {
+            game.quit();
+        }
+        game.steer()
+    })?;
+    assert!(counts[0] < counts[1], "warming up is counted");
+    assert_eq!(counts[3], counts[4]);
+    assert!(game.pixels()?.iter().any(|&pixel| pixel != 0));
+    Ok(())
+}
