@@ -1,10 +1,9 @@
 //! The scene: what a game changes, and what the renderer is given.
 
-use std::collections::HashMap;
-
 use cerium_core::TaskManager;
 use cerium_render::{Bounds, Camera, Draw, Lens, Material, MaterialId, Mesh, MeshId, Meshlets};
 use cerium_render::{Picture, Renderer, Settings, TapestryId};
+use foldhash::HashMap;
 use glam::{Affine3A, Vec3};
 
 use crate::animate::Animator;
@@ -78,7 +77,7 @@ impl Scene {
             graph: Graph::new(&mut tasks),
             animator: Animator::new(&mut tasks),
             tasks,
-            names: HashMap::new(),
+            names: HashMap::default(),
             boxes: Vec::new(),
             camera: None,
         }

@@ -1,11 +1,11 @@
 //! Image files become tapestries.
 
 use std::borrow::Cow;
-use std::collections::HashMap;
 use std::io::Cursor;
 use std::path::Path;
 
 use cerium_render::Tapestry;
+use foldhash::HashMap;
 use image::{ImageFormat, ImageReader};
 
 use crate::error::{At, Fault, refuse};
@@ -29,6 +29,9 @@ impl Texture {
     fn decode(name: &str, bytes: &[u8]) -> Result<Self, Fault> {
         let [width, height] = measure(name, bytes)?;
         let mut reader = reader(name, bytes)?;
+        if reader.format() == Some(ImageFormat::Jpeg) && !jpeg_is_whole(bytes) {
+            refuse!("the JPEG is cut short");
+        }
         // The library's own limit is below ours, which `measure` has applied.
         reader.no_limits();
         let rgba = reader.decode().map_err(broken)?.into_rgba8();
@@ -54,6 +57,20 @@ fn measure(name: &str, bytes: &[u8]) -> Result<[u32; 2], Fault> {
     Ok([width, height])
 }
 
+/// The decoder would paint whatever is missing grey, and say nothing.
+fn jpeg_is_whole(bytes: &[u8]) -> bool {
+    const START_OF_SCAN: u8 = 0xda;
+    const END_OF_IMAGE: [u8; 2] = [0xff, 0xd9];
+    // A thumbnail among the headers has an end of its own, so step over them.
+    let mut rest = &bytes[2..];
+    while let &[0xff, marker @ ..=0xfe, high, low, ..] = rest
+        && marker != START_OF_SCAN
+    {
+        rest = rest.get(2 + usize::from(u16::from_be_bytes([high, low]))..).unwrap_or_default();
+    }
+    rest.windows(2).rev().any(|pair| pair == END_OF_IMAGE)
+}
+
 fn broken(error: image::ImageError) -> Fault {
     Fault::new(format_args!("the image is broken: {error}"))
 }
@@ -69,7 +86,7 @@ pub(crate) fn decode_distinct(
     files: &[&ImageFile],
     place: impl Fn(usize) -> String + Sync,
 ) -> Result<(Vec<Texture>, Vec<usize>), Fault> {
-    let mut by_content = HashMap::new();
+    let mut by_content = HashMap::default();
     let mut distinct = Vec::new();
     let mut texture_of = Vec::new();
     for (index, file) in files.iter().enumerate() {

@@ -37,7 +37,8 @@ fn updates(criterion: &mut Criterion, count: usize) -> Result<()> {
     let (mut scene, root) = scene_of(&model)?;
     let nodes: Vec<NodeId> = model.nodes.iter().map(|node| scene.find(&node.name).unwrap()).collect();
     let mut group = criterion.benchmark_group("update");
-    let cases = [("still", &[][..]), ("one moves", &nodes[..1]), ("root moves", &[root]), ("each moves", &nodes)];
+    let cases =
+        [("still", &[][..]), ("one moves", &nodes[..1]), ("root moves", &[root]), ("each moves", &nodes)];
     for (name, moving) in cases {
         let mut frame = || {
             moving.iter().for_each(|&node| scene.transform_mut(node).unwrap().position.y += 1.0);

@@ -106,6 +106,12 @@ fn text_and_binary_give_the_same_model() {
 }
 
 #[test]
+fn an_integer_may_have_a_point() {
+    assert_is_sample(&load(changed(&[("/nodes/0/mesh", json!(0.0)), ("/accessors/2/count", json!(6.0))])));
+    assert_refused(changed(&[("/accessors/2/count", json!(6.5))]), &["accessors[2].count", "6.5"]);
+}
+
+#[test]
 fn files_beside_the_model_are_found_by_escaped_names() {
     let folder = tempfile::tempdir().unwrap();
     let model = folder.path().join("a.gltf");
@@ -231,7 +237,7 @@ fn each_fault_is_named_with_its_place() {
         ("/nodes/1/children", json!([9]), &["nodes[1]", "nodes[9] does not exist"]),
         ("/nodes/2/scale", json!([1e99, 1, 1]), &["nodes[2]", "not finite"]),
         ("/nodes/2/rotation", json!([0, 0, 0, 0]), &["nodes[2]", "not a rotation"]),
-        ("/nodes/2/translation", json!("1,2,3"), &["not glTF", "line 1"]),
+        ("/nodes/2/translation", json!("1,2,3"), &["not glTF", "nodes[2].translation"]),
         ("/scenes/0/nodes", json!([2, 2]), &["nodes[2]", "twice"]),
         ("/scene", json!(4), &["scenes[4] does not exist"]),
         ("/cameras/0/perspective/znear", json!(0), &["cameras[0]", "znear"]),

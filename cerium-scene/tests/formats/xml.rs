@@ -133,6 +133,22 @@ fn an_image_is_known_by_its_bytes_and_a_tga_by_its_name() {
 }
 
 #[test]
+fn a_cut_image_is_refused_in_every_format() {
+    for format in [ImageFormat::Png, ImageFormat::Jpeg, ImageFormat::Bmp, ImageFormat::Tga] {
+        let whole = image(999, 9, format);
+        let cut = &whole[..(whole.len() - 32).next_multiple_of(4)];
+        assert_refused(document(&[square("a", "NULL", &inline("a.tga", cut))]), &["a.tga", "line 8"]);
+    }
+}
+
+#[test]
+fn the_example_in_the_manual_loads() {
+    let manual = std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/formats.md")).unwrap();
+    let model = load(manual.split("```").nth(1).unwrap().trim_start_matches("xml"));
+    assert_eq!((family(&model), widths(&model)), (vec![("Boat", ""), ("Sail", "Boat")], vec![Some(1)]));
+}
+
+#[test]
 fn each_fault_is_named_with_its_place() {
     let image = png(3);
     for (sound, broken, words) in [

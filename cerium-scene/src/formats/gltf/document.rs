@@ -7,14 +7,12 @@ use std::path::Path;
 
 use gltf::json::root::Get;
 use gltf::json::validation::Checked;
-use gltf::json::{self, Index, Root, Value};
+use gltf::json::{self, Index, Root};
 
+use super::parse::parse;
 use crate::error::{At, Fault, refuse};
 use crate::formats::{base64, read_file, text};
 use crate::texture::ImageFile;
-
-/// The extensions that a file may require.
-const EXTENSIONS: [&str; 3] = ["KHR_materials_unlit", "KHR_mesh_quantization", "KHR_texture_transform"];
 
 pub struct Document<'a> {
     pub root: Root,
@@ -94,54 +92,6 @@ impl<'a> Document<'a> {
 
 fn unescape(uri: &str) -> String {
     percent_encoding::percent_decode_str(uri).decode_utf8_lossy().replace('\\', "/")
-}
-
-fn parse(text: &str) -> Result<Root, Fault> {
-    let root = Root::from_str(text).or_else(|error| {
-        // Going through `Value` is slow and forgets line numbers, so only files that need it do.
-        let mut value = json::deserialize::from_str::<Value>(text).map_err(bad_json)?;
-        check_version(value["asset"]["version"].as_str().unwrap_or("2.0"))?;
-        if !fill_gaps(&mut value) {
-            return Err(bad_json(error));
-        }
-        json::deserialize::from_value(value).map_err(bad_json)
-    })?;
-    check_version(&root.asset.version)?;
-    if let Some(name) = root.extensions_required.iter().find(|name| !EXTENSIONS.contains(&name.as_str())) {
-        refuse!("it requires the extension {name}, which Cerium lacks; export it again without that");
-    }
-    Ok(root)
-}
-
-fn check_version(version: &str) -> Result<(), Fault> {
-    if version.split('.').next() != Some("2") {
-        refuse!("this is glTF {version}, and Cerium reads glTF 2");
-    }
-    Ok(())
-}
-
-/// glTF allows a scene without nodes and a channel without a node, but the `gltf` crate does not.
-/// Returns whether there were any.
-fn fill_gaps(root: &mut Value) -> bool {
-    fn list<'a>(owner: &'a mut Value, key: &str) -> impl Iterator<Item = &'a mut Value> + use<'a> {
-        owner.get_mut(key).and_then(Value::as_array_mut).into_iter().flatten()
-    }
-    let mut filled = false;
-    for scene in list(root, "scenes").filter_map(Value::as_object_mut) {
-        filled |= !scene.contains_key("nodes");
-        scene.entry("nodes").or_insert(Value::Array(Vec::new()));
-    }
-    for channels in list(root, "animations").filter_map(|clip| clip.get_mut("channels")?.as_array_mut()) {
-        let before = channels.len();
-        channels.retain(|channel| !channel["target"]["node"].is_null());
-        filled |= channels.len() < before;
-    }
-    filled
-}
-
-fn bad_json(error: json::Error) -> Fault {
-    let what = if error.is_eof() { "the file is cut short" } else { "the JSON is not glTF" };
-    Fault::new(format_args!("{what}: {error}"))
 }
 
 /// `length` bytes from `start`, if `bytes` has them.

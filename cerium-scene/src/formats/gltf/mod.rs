@@ -6,6 +6,7 @@ mod document;
 mod material;
 mod mesh;
 mod node;
+mod parse;
 
 use std::collections::HashMap;
 use std::ops::Range;
