@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use cerium::glam::Vec3;
 use cerium::render::{Filter, InstructionSet, Picture, Settings};
-use cerium::tasks::{Config, MAX_WORKERS, Scheduler};
+use cerium::tasks::{Config, MAX_WORKERS, Scheduler, Trace};
 use cerium::{Options, ViewChoice};
 use cerium_demos::{DEMOS, Demo};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
@@ -161,6 +161,9 @@ pub struct Drawing {
     #[arg(long, help_heading = "Tasks", default_value = "auto", ignore_case = true, value_parser = one_of(&[
         ("auto", InstructionSet::Auto), ("avx2", InstructionSet::Avx2), ("baseline", InstructionSet::Baseline)]))]
     simd: InstructionSet,
+    /// Write a timeline of the tasks: *.json for Perfetto, or an *.html page
+    #[arg(long, value_name = "FILE", help_heading = "Tasks", value_parser = trace_path)]
+    trace: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -192,6 +195,7 @@ impl Drawing {
             settings: Settings { filter, background, simd, ..Settings::default() },
             view: ViewChoice { eye, target, fov_y: self.fov },
             tasks: Config { workers: self.workers.map_or(usual.workers, usize::from), scheduler, ..usual },
+            trace: self.trace.clone(),
             ..Options::default()
         }
     }
@@ -200,7 +204,7 @@ impl Drawing {
 impl Command {
     /// What is wrong with the arguments together, though each is sound alone.
     pub fn conflict(&self) -> Option<String> {
-        let (_, drawing) = match self {
+        let (file, drawing) = match self {
             Self::Demo(Play { scaled, .. }) => (None, &scaled.drawing),
             Self::View(View { file, scaled, .. }) | Self::Render(Render { file, scaled, .. }) => {
                 (Some(file), &scaled.drawing)
@@ -208,8 +212,11 @@ impl Command {
             Self::Bench(Bench { file, drawing, .. }) => (file.as_ref(), drawing),
             Self::Info(_) => return None,
         };
+        let real = |path: Option<&PathBuf>| path?.canonicalize().ok();
         if drawing.eye.is_some() && drawing.eye == drawing.target {
             Some("--eye and --target are the same point, so there is no direction to look in".into())
+        } else if real(file).is_some() && real(file) == real(drawing.trace.as_ref()) {
+            Some("--trace names the scene file, which would be lost".into())
         } else {
             None
         }
@@ -271,6 +278,10 @@ fn angle(text: &str) -> Result<f32, &'static str> {
 
 fn seconds(text: &str) -> Result<f64, &'static str> {
     text.parse().ok().filter(|seconds: &f64| seconds.is_finite()).ok_or("expected seconds, such as 1.5")
+}
+
+fn trace_path(text: &str) -> std::io::Result<PathBuf> {
+    Trace::check_path(text).map(|()| text.into())
 }
 
 /// Refusing other extensions keeps a slip of the hand from replacing a model with a picture.

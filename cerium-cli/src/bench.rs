@@ -66,7 +66,7 @@ fn built_in(options: Options) -> Result<Vec<Game>> {
         game.scene.add(&model)?;
         Ok(game)
     };
-    let one = Options { tasks: Config { workers: 1, ..options.tasks }, ..options.clone() };
+    let one = Options { tasks: Config { workers: 1, ..options.tasks }, trace: None, ..options.clone() };
     (options.tasks.workers > 1).then_some(one).into_iter().chain([options]).map(game).collect()
 }
 

@@ -101,6 +101,15 @@ fn bench_compares_scale_off_and_on() {
 }
 
 #[test]
+fn a_trace_shows_the_scene_tasks() {
+    let folder = Folder::new();
+    folder.draw("render moving.gltf --size 40x2 --trace trace.json");
+    let trace = std::fs::read_to_string(folder.0.path().join("trace.json")).unwrap();
+    assert!(serde_json::from_str::<Value>(&trace).is_ok());
+    assert!(trace.contains("\"animate\"") && trace.contains("\"place\""), "{trace}");
+}
+
+#[test]
 #[cfg_attr(not(target_os = "linux"), ignore = "only on Linux can a test take the display away")]
 fn without_a_display_the_demo_writes_a_picture_and_says_so() {
     let folder = Folder::new();
@@ -123,6 +132,7 @@ fn without_a_display_the_demo_writes_a_picture_and_says_so() {
 fn bad_input_exits_with_1_and_bad_arguments_with_2() {
     let folder = Folder::new();
     folder.write("cut.xml", "<OBJECT-3D>\n<surface name='a'>");
+    folder.write("scene.json", "{}");
     folder.write("kept.png", "an earlier picture");
     for (line, code, words) in [
         ("render cut.xml -o kept.png", 1, "cut.xml: <surface name=\"a\"> on line 2: the file ends"),
@@ -131,6 +141,9 @@ fn bad_input_exits_with_1_and_bad_arguments_with_2() {
         ("render squares.xml -o absent/a.png", 1, "absent/a.png: cannot write"),
         ("render squares.xml", 2, "--output"),
         ("render squares.xml -o squares.xml", 2, "*.png"),
+        ("render squares.xml -o a.png --trace squares.xml", 2, ".json or .html"),
+        ("render scene.json -o a.png --trace ./scene.json", 2, "would be lost"),
+        ("render squares.xml -o a.png --trace absent/a.json", 1, "absent/a.json"),
         ("render squares.xml -o a.png --scale both", 2, "on, off"),
         ("render squares.xml -o a.png --time nan", 2, "seconds"),
         ("bench squares.xml --size 8193x10", 2, "8192"),

@@ -18,7 +18,7 @@ pub enum Error {
     /// An open window failed.
     #[error("the window failed: {0}")]
     Window(String),
-    /// A picture or a trace could not be saved.
+    /// A picture could not be saved.
     #[error("{}: cannot write the file: {cause}", file.display())]
     Write {
         /// Where it was to go.
@@ -26,6 +26,9 @@ pub enum Error {
         /// What the system said.
         cause: std::io::Error,
     },
+    /// A trace could not be saved. The cause names the file.
+    #[error("cannot write the trace: {0}")]
+    Trace(std::io::Error),
 }
 
 impl From<cerium_render::Error> for Error {

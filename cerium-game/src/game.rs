@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use cerium_core::TaskManager;
+use cerium_core::{TaskManager, Trace};
 use cerium_render::{Camera, Picture, Settings};
 use cerium_scene::Scene;
 
@@ -43,7 +43,12 @@ pub struct Played {
 impl Game {
     /// An empty scene. No window opens until [`run`](Self::run).
     pub fn new(title: &str, options: Options) -> Result<Self> {
-        let mut scene = Scene::new(TaskManager::new(options.tasks)?);
+        let mut tasks = TaskManager::new(options.tasks)?;
+        if let Some(file) = &options.trace {
+            Trace::check_path(file).map_err(Error::Trace)?;
+            tasks.start_trace();
+        }
+        let mut scene = Scene::new(tasks);
         let [width, height] = options.size;
         Ok(Self {
             picture: Picture::new(scene.tasks(), width, height)?,
@@ -164,13 +169,18 @@ impl Game {
     /// Writes the last frame drawn as a PNG.
     pub fn screenshot(&mut self, file: impl AsRef<Path>) -> Result<()> {
         let size = self.size();
-        write(file.as_ref(), screenshot::png(self.pixels()?, size))
+        let written = screenshot::png(self.pixels()?, size).and_then(|png| std::fs::write(&file, png));
+        written.map_err(|cause| Error::Write { file: file.as_ref().to_owned(), cause })
     }
 
-    /// Writes [`Options::output`], if it is set.
+    /// Writes [`Options::output`] and [`Options::trace`], where they are set.
     pub fn save(&mut self) -> Result<()> {
         if let Some(file) = self.options.output.clone() {
             self.screenshot(file)?;
+        }
+        // Taking the trace ends it, so a second call must not replace the file with an empty one.
+        if let Some(file) = self.options.trace.take() {
+            self.scene.tasks().take_trace().save(file).map_err(Error::Trace)?;
         }
         Ok(())
     }
@@ -179,11 +189,4 @@ impl Game {
 /// In double precision, so that it rounds to the very number that a file gives as that frame's key.
 pub(crate) fn time_of(frame: u64) -> f64 {
     frame as f64 / f64::from(FRAME_RATE)
-}
-
-/// The bytes are all there before the file is touched, so a failure to make them loses nothing.
-fn write(file: &Path, bytes: std::io::Result<Vec<u8>>) -> Result<()> {
-    bytes
-        .and_then(|bytes| std::fs::write(file, bytes))
-        .map_err(|cause| Error::Write { file: file.to_owned(), cause })
 }

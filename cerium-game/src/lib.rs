@@ -41,6 +41,11 @@ pub use crate::options::Options;
 pub use crate::view::{View, ViewChoice};
 pub use crate::viewer::VIEWER_CONTROLS;
 
+/// Compiles the README's program.
+#[cfg(doctest)]
+#[doc = include_str!("../../README.md")]
+struct Readme;
+
 /// What nearly every game needs.
 pub mod prelude {
     pub use cerium_render::glam::{Quat, Vec2, Vec3, Vec4, vec2, vec3, vec4};

@@ -26,6 +26,8 @@ pub struct Options {
     pub greeting: Option<&'static str>,
     /// Where to write the last frame, as a PNG.
     pub output: Option<PathBuf>,
+    /// Where to write a timeline of the tasks: `.json` for Perfetto, or an `.html` page.
+    pub trace: Option<PathBuf>,
 }
 
 impl Default for Options {
@@ -39,6 +41,7 @@ impl Default for Options {
             frames: None,
             greeting: None,
             output: None,
+            trace: None,
         }
     }
 }

@@ -13,20 +13,23 @@ pub struct Window {
     window: minifb::Window,
     keys: Receiver<(Key, bool)>,
     dragged_to: Option<Vec2>,
+    /// When the next picture should show.
+    due: Instant,
     meter: Meter,
 }
 
 impl Window {
     pub fn open(title: &str, [width, height]: [u32; 2]) -> Result<Self> {
-        // The picture is as large as the window, so a plain copy serves, which is faster than stretching.
+        // The picture is as large as the window, so a plain copy serves.
         let options =
             WindowOptions { resize: true, scale_mode: ScaleMode::UpperLeft, ..WindowOptions::default() };
         let mut window = minifb::Window::new(title, width as usize, height as usize, options)
             .map_err(|error| Error::NoWindow(error.to_string()))?;
-        window.set_target_fps(FRAME_RATE as usize);
+        // minifb's own cap forgets how long it overslept, and so falls short of the rate.
+        window.set_target_fps(0);
         let (sender, keys) = channel();
         window.set_input_callback(Box::new(KeyEvents(sender)));
-        Ok(Self { window, keys, dragged_to: None, meter: Meter::new() })
+        Ok(Self { window, keys, dragged_to: None, due: Instant::now(), meter: Meter::new() })
     }
 
     pub fn is_open(&self) -> bool {
@@ -39,8 +42,11 @@ impl Window {
             .map(|side| side.clamp(1, Picture::MAX_SIDE as usize) as u32)
     }
 
-    /// Shows a picture, then sleeps for what is left of the frame.
+    /// Sleeps until a picture is due, and shows it. Time that a slow frame lost is not made up.
     pub fn show(&mut self, pixels: &[u32], [width, height]: [u32; 2]) -> Result<()> {
+        let now = Instant::now();
+        std::thread::sleep(self.due.saturating_duration_since(now));
+        self.due = self.due.max(now) + Duration::from_secs(1) / FRAME_RATE;
         let shown = self.window.update_with_buffer(pixels, width as usize, height as usize);
         shown.map_err(|error| Error::Window(error.to_string()))
     }
