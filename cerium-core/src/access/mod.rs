@@ -14,7 +14,7 @@
 //! A tuple of up to eight declarations gives a tuple of these.
 //!
 //! # Why this is sound
-//! Main memory is touched only through a [`Reach`], and only [`Declare::open`] makes one. A declaration
+//! Main memory is touched only through a [`Reach`], and only `Declare::open` makes one. A declaration
 //! reports as its *claim* every byte that its reach allows. The graph orders tasks whose claims conflict,
 //! `check` refuses conflicts between the instances of one task, and the manager neither moves nor lends out
 //! a buffer that a running task claims.

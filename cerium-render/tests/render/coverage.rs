@@ -92,7 +92,7 @@ fn one_triangle_covers_just_what_the_integer_rule_says() {
             let pixel = [i % 140 * 256 + 128, i / 140 * 256 + 128];
             let inside =
                 edges.iter().all(|&(a, b)| (cross(a, b, pixel), a[1] - b[1], b[0] - a[0]) > (0, 0, 0));
-            assert_eq!(count, inside.into(), "{corners:?} at {pixel:?}");
+            assert_eq!(count, u32::from(inside), "{corners:?} at {pixel:?}");
         }
     }
 }
