@@ -11,7 +11,7 @@ use cerium_core::{Buffer, Result, TaskManager};
 pub type Complex = [f32; 2];
 
 /// How many columns are transformed together.
-pub const STRIP: usize = 8;
+pub const STRIP: usize = 16;
 pub type Row = [Complex; STRIP];
 
 fn times([a, b]: Complex, [c, d]: Complex) -> Complex {
@@ -41,10 +41,11 @@ pub fn transform(side: usize, roots: &[Complex], mut pair: impl FnMut(usize, usi
 }
 
 #[inline]
-pub fn butterfly([upper, lower]: [&mut Row; 2], root: Complex) {
-    let (a, b) = (*upper, lower.map(|point| times(point, root)));
-    *upper = std::array::from_fn(|i| [a[i][0] + b[i][0], a[i][1] + b[i][1]]);
-    *lower = std::array::from_fn(|i| [a[i][0] - b[i][0], a[i][1] - b[i][1]]);
+pub fn butterfly(upper: &mut Row, lower: &mut Row, root: Complex) {
+    for (upper, lower) in upper.iter_mut().zip(lower) {
+        let ([a, b], [c, d]) = (*upper, times(*lower, root));
+        (*upper, *lower) = ([a + c, b + d], [a - c, b - d]);
+    }
 }
 
 /// Turns the point in this row and column by its twiddle.
@@ -55,10 +56,13 @@ pub fn twiddle(point: Complex, row: usize, column: usize, roots: &[Complex]) -> 
 }
 
 fn transform_strip(strip: &mut [Row], roots: &[Complex]) {
-    transform(strip.len(), roots, |a, b, root| butterfly(strip.get_disjoint_mut([a, b]).unwrap(), root));
+    transform(strip.len(), roots, |a, b, root| {
+        let (upper, lower) = strip.split_at_mut(b);
+        butterfly(&mut upper[a], &mut lower[0], root);
+    });
 }
 
-/// Transforms the `side * side` points of `input` into `output`. `side` is a power of two from 8 to 1024.
+/// Transforms the `side * side` points of `input` into `output`. `side` is a power of two from 16 to 1024.
 pub fn fft(manager: &mut TaskManager, side: usize, [input, output, roots]: [Buffer<Complex>; 3]) {
     let pieces = move |strip: usize| reversed(side).map(move |row| row * side + strip * STRIP);
     let access = (input.reach(..), roots.read(..), output.reach_mut(..).chunks(STRIP * side));
@@ -103,7 +107,7 @@ fn main() -> Result {
 #[test]
 fn agrees_with_the_definition() -> Result {
     let mut rng = fastrand::Rng::with_seed(1);
-    for points in [64, 1024, 256 * 256] {
+    for points in [256, 1024, 256 * 256] {
         let signal = Vec::from_iter((0..points).map(|_| [rng.f32() - 0.5, rng.f32() - 0.5]));
         for (k, found) in spectrum(&signal)?.into_iter().enumerate().step_by(points / 1024 * 31 + 1) {
             let mut sum = [0.0; 2];

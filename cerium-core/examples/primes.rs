@@ -20,6 +20,7 @@ fn is_prime(n: u32) -> bool {
 }
 
 /// Writes one segment's primes to the front of `primes`, and returns how many there are.
+#[inline(never)]
 pub fn sieve(segment: usize, limit: u32, divisors: &[u32], odds: &mut [u8], primes: &mut [u32]) -> usize {
     let start = segment * SEGMENT;
     let odds = &mut odds[..(limit as usize - start).min(SEGMENT) / 2];

@@ -6,9 +6,10 @@
 
 use std::ops::Range;
 
-use cerium_core::{Buffer, Result, TaskManager};
+use cerium_core::{Buffer, Reach, ReachMut, Result, Spe, TaskManager};
 
 pub const CHUNK: usize = 16 * 1024;
+const BLOCK: usize = 256;
 
 /// Which parts of two neighbouring runs merge into one chunk of the output. `at` looks up one number.
 pub fn sources(
@@ -33,14 +34,41 @@ pub fn sources(
     Ok([from[0]..to[0], from[1]..to[1]])
 }
 
-pub fn merge(left: &[u32], right: &[u32], output: &mut [u32]) {
+/// Merges two sorted runs until `output` is full or one is used up, and returns how many it took from each.
+/// A run that is empty from the start has ended.
+#[inline(never)]
+pub fn merge(left: &[u32], right: &[u32], output: &mut [u32]) -> [usize; 2] {
     let (mut i, mut j) = (0, 0);
-    while i < left.len() && j < right.len() {
+    if left.is_empty() || right.is_empty() {
+        (i, j) = (left.len().min(output.len()), right.len().min(output.len()));
+        output[..i + j].copy_from_slice(if right.is_empty() { &left[..i] } else { &right[..j] });
+    }
+    while i < left.len() && j < right.len() && i + j < output.len() {
         output[i + j] = left[i].min(right[j]);
         let from_left = left[i] <= right[j];
         (i, j) = (i + usize::from(from_left), j + usize::from(!from_left));
     }
-    output[i + j..].copy_from_slice(if i < left.len() { &left[i..] } else { &right[j..] });
+    [i, j]
+}
+
+fn merge_chunk(spe: &Spe, runs: Reach<u32>, run: usize, output: ReachMut<u32>) -> Result {
+    let probe = spe.alloc(1)?;
+    let [left, right] =
+        sources(spe.index(), run, runs.len(), |i| spe.get(runs, i, probe).map(|()| probe[0]))?;
+    let (mut left, mut right) =
+        (spe.stream(runs.slice(left)?, BLOCK)?, spe.stream(runs.slice(right)?, BLOCK)?);
+    let mut drain = spe.drain(output, BLOCK)?;
+    for start in (0..output.len()).step_by(BLOCK) {
+        drain.write(BLOCK.min(output.len() - start), |mut block| {
+            while !block.is_empty() {
+                let [i, j] = merge(left.front(), right.front(), block);
+                left.consume(i);
+                right.consume(j);
+                block = &mut block[i + j..];
+            }
+        })?;
+    }
+    Ok(())
 }
 
 /// Sorts `data`, using `spare` of the same length. Returns the one of the two that will hold the result.
@@ -52,19 +80,9 @@ pub fn sort(manager: &mut TaskManager, mut data: Buffer<u32>, mut spare: Buffer<
         Ok(())
     });
     for run in (0..).map(|pass| CHUNK << pass).take_while(|&run| run < len) {
-        manager.array(
-            "merge",
-            chunks,
-            (data.reach(..), spare.write(..).chunks(CHUNK)),
-            move |spe, (runs, output)| {
-                let (probe, input) = (spe.alloc(1)?, spe.alloc_stale(output.len())?);
-                let parts = sources(spe.index(), run, len, |i| spe.get(runs, i, probe).map(|()| probe[0]))?;
-                spe.get_list(runs, parts.clone(), input)?;
-                let (left, right) = input.split_at(parts[0].len());
-                merge(left, right, output);
-                Ok(())
-            },
-        );
+        let access = (data.reach(..), spare.reach_mut(..).chunks(CHUNK));
+        manager
+            .array("merge", chunks, access, move |spe, (runs, output)| merge_chunk(spe, runs, run, output));
         (data, spare) = (spare, data);
     }
     Ok(data)

@@ -23,6 +23,7 @@ impl Counts {
 }
 
 /// Counts the lines that end in `text`, and the words that start in it. `before` is the byte before it.
+#[inline(never)]
 pub fn count(before: u8, text: &[u8]) -> Counts {
     let Some(&first) = text.first() else { return Counts::default() };
     let space = |byte: u8| (byte == b' ') | (b'\t'..=b'\r').contains(&byte);

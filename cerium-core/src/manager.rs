@@ -6,7 +6,7 @@ use crate::graph::footprint::Footprints;
 use crate::graph::infer::Inference;
 use crate::graph::{Callback, Tasks};
 use crate::locks::{lock, read};
-use crate::memory::{Handle, Memory};
+use crate::memory::{Handle, Memory, unique};
 use crate::scheduler::Machine;
 use crate::spe::heap;
 use crate::trace::Recorder;
@@ -44,12 +44,13 @@ impl TaskManager {
         if config.cell_rules && !heap::is_guarded() {
             return Err(Fault::NoHeapGuard.into());
         }
+        let id = unique();
         Ok(Self {
             machine: Machine::new(config)?,
             memory: Memory::default(),
             config,
-            batch: Graph::new(),
-            started: Graph::new(),
+            batch: Graph::new(id),
+            started: Graph::new(id),
             is_running: false,
             claimed: Footprints::default(),
             due: Vec::new(),
@@ -84,7 +85,7 @@ impl TaskManager {
 impl TaskManager {
     /// Runs every submitted task and callback, and whatever those submit. This thread works as SPE 0 meanwhile.
     ///
-    /// A task that fails stops those that come after it; the others still run. The error is that of the first
+    /// A task that fails stops those that wait for it; the others still run. The error is that of the first
     /// to fail in submission order. Nothing is left queued after an error, and the manager stays usable.
     pub fn wait(&mut self) -> Result {
         self.refuse_while_recording()?;
@@ -97,7 +98,7 @@ impl TaskManager {
         self.finish_batch().and_then(|()| self.start_batch()).inspect_err(|_| self.discard())
     }
 
-    /// Skips a task, or the instances of an array that have not begun, and every task that comes after it.
+    /// Skips a task, or the instances of an array that have not begun, and every task that waits for it.
     /// That is no error.
     pub fn cancel(&mut self, task: TaskId) {
         match self.batch.tasks.find(task) {
@@ -109,7 +110,7 @@ impl TaskManager {
     /// Keeps the tasks that `build` submits as a graph, instead of running them. Earlier tasks run first.
     pub fn record(&mut self, build: impl FnOnce(&mut Self) -> Result) -> Result<Graph> {
         self.wait()?;
-        let batch = mem::replace(&mut self.batch, Graph::new());
+        let batch = mem::replace(&mut self.batch, Graph::new(self.started.owner));
         self.recording = true;
         let built = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| build(self)));
         self.recording = false;
@@ -124,6 +125,9 @@ impl TaskManager {
     /// Its buffers' contents may have changed since it was recorded, but not their lengths.
     pub fn run(&mut self, graph: &mut Graph) -> Result {
         self.wait()?;
+        if graph.owner != self.batch.owner {
+            return Err(Fault::StaleGraph.into());
+        }
         self.machine.begin(&mut graph.tasks, &mut self.memory, &mut self.recorder)?;
         let mut run = self.machine.finish(&mut self.recorder);
         run.end(&mut graph.tasks)?;

@@ -88,7 +88,8 @@ impl TaskManager {
 
     /// Submits a task array: one body, run for each position in `shape`.
     ///
-    /// The instances run in parallel, and are handed out in ascending order. For ordering, they are one task.
+    /// For ordering, the instances are one task. They run in parallel, and start in roughly ascending order, so
+    /// put the costly ones first. If they write chunks, each SPE starts on a stretch of its own instead.
     pub fn array<A: Access, F: Body<A>>(
         &mut self,
         name: &'static str,
@@ -160,6 +161,7 @@ impl Submitted<'_> {
     /// Calls `callback` on the PPE if the task completes. It may read buffers, submit more, and wait.
     ///
     /// Callbacks run once their batch is over, in submission order, so that every run gives one result.
+    /// If any task of the batch fails, none is called.
     pub fn then(self, callback: impl FnMut(&mut TaskManager) -> Result + Send + 'static) -> Self {
         if let Some(task) = self.task {
             self.manager.batch.callbacks.push((task, Box::new(callback)));

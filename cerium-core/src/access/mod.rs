@@ -56,6 +56,8 @@ mod sealed {
         type View<'a>;
         /// What `close` needs from `open`.
         type Opened;
+        /// Whether `prefetch` is worth a call.
+        const PREFETCHES: bool = false;
 
         fn bind(self, binder: &Binder) -> Result<Self::Bound>;
 
@@ -75,7 +77,7 @@ mod sealed {
         #[inline(always)]
         unsafe fn close(_opened: Self::Opened, _spe: &Spe) {}
 
-        /// Starts to bring an instance's staged input towards this core.
+        /// Starts to bring an instance's staged ranges towards this core.
         #[inline(always)]
         fn prefetch(_bound: &Self::Bound, _instance: usize) {}
     }
@@ -158,6 +160,7 @@ macro_rules! declare_tuple {
             type Bound = ($($A::Bound,)*);
             type View<'a> = ($($A::View<'a>,)*);
             type Opened = ($($A::Opened,)*);
+            const PREFETCHES: bool = false $(|| $A::PREFETCHES)*;
 
             #[inline(always)]
             fn bind(self, binder: &Binder) -> Result<Self::Bound> {

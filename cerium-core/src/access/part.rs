@@ -16,6 +16,7 @@ impl<P: Locate> Part for P {}
 pub trait Locate {
     type Local<T: 'static>: ?Sized + 'static;
     type Place: Copy + 'static;
+    const IS_SLICE: bool = true;
 
     fn locate<T: Pod>(self, buffer: Buffer<T>, binder: &Binder) -> Result<Self::Place>;
 
@@ -39,6 +40,7 @@ pub struct Element {
 impl Locate for usize {
     type Local<T: 'static> = T;
     type Place = Element;
+    const IS_SLICE: bool = false;
 
     #[inline(always)]
     fn locate<T: Pod>(self, buffer: Buffer<T>, binder: &Binder) -> Result<Element> {

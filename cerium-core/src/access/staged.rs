@@ -88,6 +88,7 @@ impl<T: Pod, P: Part, D: Direction> Declare for Staged<T, P, D> {
     type View<'a> = D::Borrow<'a, P::Local<T>>;
     /// The part in main memory, and its copy in the store.
     type Opened = (*mut T, NonNull<[T]>);
+    const PREFETCHES: bool = P::IS_SLICE;
 
     #[inline(always)]
     fn bind(self, binder: &Binder) -> Result<P::Place> {
@@ -123,12 +124,10 @@ impl<T: Pod, P: Part, D: Direction> Declare for Staged<T, P, D> {
 
     #[inline(always)]
     fn prefetch(place: &P::Place, instance: usize) {
-        if D::IN {
-            let (main, len) = P::share::<T>(place, instance);
-            super::reach::prefetch(main.cast(), (len * size_of::<T>()).min(PREFETCH_BYTES));
-        }
+        let (main, len) = P::share::<T>(place, instance);
+        super::reach::prefetch(main.cast(), (len * size_of::<T>()).min(PREFETCH_BYTES));
     }
 }
 
-/// Enough to start the hardware's own prefetcher. More would hold the core up for as long as the copy does.
-const PREFETCH_BYTES: usize = 512;
+/// A core has room for few misses at once, so asking for more would hold it up for as long as the copy does.
+const PREFETCH_BYTES: usize = 1024;

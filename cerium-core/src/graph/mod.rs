@@ -7,7 +7,7 @@ pub(crate) mod record;
 
 use std::fmt;
 
-use crate::access::{self, Binder, Declare};
+use crate::access::{self, Binder, Declare, Mode, Split};
 use crate::memory::{Memory, unique};
 use crate::{Body, Culprit, Error, Fault, Place, Priority, Result, TaskId, TaskManager};
 use edges::Edges;
@@ -30,6 +30,7 @@ pub(crate) struct Kind {
     pub instances: usize,
     /// If it is an array, how many arrays came before it.
     pub array: Option<u32>,
+    pub writes_chunks: bool,
     pub place: Place,
     pub priority: Priority,
     /// A lone task, for any SPE, at normal priority: whoever finds it ready may run it at once.
@@ -38,6 +39,8 @@ pub(crate) struct Kind {
 
 /// Tasks that were recorded once, to be run many times. [`TaskManager::record`] makes one.
 pub struct Graph {
+    /// The manager that made it.
+    pub(crate) owner: u64,
     pub(crate) tasks: Tasks,
     pub(crate) callbacks: Vec<(u32, Callback)>,
 }
@@ -49,8 +52,8 @@ impl fmt::Debug for Graph {
 }
 
 impl Graph {
-    pub(crate) fn new() -> Self {
-        Self { tasks: Tasks::new(), callbacks: Vec::new() }
+    pub(crate) fn new(owner: u64) -> Self {
+        Self { owner, tasks: Tasks::new(), callbacks: Vec::new() }
     }
 }
 
@@ -100,11 +103,15 @@ impl Tasks {
     ) -> Option<u32> {
         let task = self.len() as u32;
         let instances = shape.map_or(1, |shape| shape.into_iter().fold(1, usize::saturating_mul));
+        let mut writes_chunks = false;
         let pushed = access.bind(&Binder { memory, footprints: &self.footprints }).and_then(|bound| {
             access::check::<A>(&bound, instances)?;
             assert!(self.len() < MAX_TASKS && instances <= usize::MAX / 2, "too many tasks in one batch");
             self.records.push::<A, F>(bound, body)?;
-            A::claims(&bound, &mut |claim| self.footprints.note(claim, memory));
+            A::claims(&bound, &mut |claim| {
+                writes_chunks |= claim.mode == Mode::Write && matches!(claim.split, Split::Chunks { .. });
+                self.footprints.note(claim, memory);
+            });
             Ok(())
         });
         if let Err(error) = pushed {
@@ -114,19 +121,26 @@ impl Tasks {
         if shape.is_some()
             || !self.kinds.last().is_some_and(|last| last.plain && std::ptr::eq(last.name, name))
         {
-            self.push_kind(name, shape, instances);
+            self.push_kind(name, shape, instances, writes_chunks);
         }
         self.kind_of.push(self.kinds.len() as u32 - 1);
         Some(task)
     }
 
-    fn push_kind(&mut self, name: &'static str, shape: Option<[usize; 3]>, instances: usize) {
+    fn push_kind(
+        &mut self,
+        name: &'static str,
+        shape: Option<[usize; 3]>,
+        instances: usize,
+        writes_chunks: bool,
+    ) {
         self.kinds.push(Kind {
             name,
             first: self.len() as u32,
             shape: shape.unwrap_or([1; 3]),
             instances,
             array: shape.map(|_| self.arrays),
+            writes_chunks,
             place: Place::Any,
             priority: Priority::Normal,
             plain: shape.is_none(),
@@ -160,6 +174,14 @@ impl Tasks {
     #[inline(always)]
     pub fn node(&self, node: u32) -> Option<&Kind> {
         self.kind_of.get(node as usize).map(|&kind| &self.kinds[kind as usize])
+    }
+
+    /// Starts to bring what an instance stages towards this core. A join has nothing.
+    #[inline(always)]
+    pub fn prefetch(&self, node: u32, instance: usize) {
+        if (node as usize) < self.len() {
+            self.records.get(node).prefetch(instance);
+        }
     }
 
     pub fn id(&self, task: u32) -> TaskId {

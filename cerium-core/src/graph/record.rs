@@ -11,7 +11,7 @@ use crate::{Body, Result, Spe};
 pub(crate) struct Code {
     run: unsafe fn(*const u8, &Spe) -> Result,
     claims: unsafe fn(*const u8, &mut Vec<Claim>),
-    prefetch: unsafe fn(*const u8, usize),
+    prefetch: Option<unsafe fn(*const u8, usize)>,
 }
 
 struct Typed<A: Declare, F> {
@@ -20,7 +20,11 @@ struct Typed<A: Declare, F> {
 }
 
 impl<A: Declare, F: Body<A>> Typed<A, F> {
-    const CODE: Code = Code { run: Self::run, claims: Self::claims, prefetch: Self::prefetch };
+    const CODE: Code = Code {
+        run: Self::run,
+        claims: Self::claims,
+        prefetch: if A::PREFETCHES { Some(Self::prefetch) } else { None },
+    };
 
     /// Read, execute, write.
     unsafe fn run(record: *const u8, spe: &Spe) -> Result {
@@ -109,7 +113,9 @@ impl Record<'_> {
 
     #[inline(always)]
     pub fn prefetch(self, instance: usize) {
-        // SAFETY: `push` paired the code with the data.
-        unsafe { (self.code.prefetch)(self.data, instance) }
+        if let Some(prefetch) = self.code.prefetch {
+            // SAFETY: `push` paired the code with the data.
+            unsafe { prefetch(self.data, instance) }
+        }
     }
 }

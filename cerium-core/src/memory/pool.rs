@@ -38,6 +38,8 @@ pub(crate) struct Shelf {
     /// The listed pages, bin after bin, and where each bin ends.
     pages: Vec<Page>,
     ends: Vec<usize>,
+    /// The bytes, pages and turns that there is room for.
+    planned: [usize; 3],
     /// Scratch for sorting: each turn's lane, and its pages there.
     turns: Vec<(Turn, usize, Range<usize>)>,
 }
@@ -165,27 +167,22 @@ impl Pool {
             lane.pages.clear();
             lane.turns.clear();
         }
-        // Next time, any one SPE may do all the work, or each may start a chunk.
-        for lane in &self.lanes {
-            let mut lane = lock(lane);
-            keep_headroom(&mut lane.pages, pages);
-            keep_headroom(&mut lane.turns, turns);
-        }
         self.bins.store(bins, Ordering::Relaxed);
         self.unsorted.store(true, Ordering::Relaxed);
-        let mut shelf = write(&self.shelf);
-        keep_headroom(&mut shelf.pages, pages);
-        keep_headroom(&mut shelf.turns, turns);
-        let load = std::mem::take(&mut shelf.taken) + self.lanes.len() * CHUNK;
-        if shelf.slabs.len() * SLAB < load + load / 2 { shelf.grow(2 * load) } else { Ok(()) }
-    }
-}
-
-/// Leaves room for half as much again as `load`. It overshoots, so that a wavering load settles at once.
-fn keep_headroom<T>(list: &mut Vec<T>, load: usize) {
-    list.clear();
-    if list.capacity() < load + load / 2 + 16 {
-        list.reserve(3 * load + 64);
+        let shelf = &mut *write(&self.shelf);
+        // Next time, each SPE may start a chunk, or any one may do all the work.
+        let bytes = std::mem::take(&mut shelf.taken) + self.lanes.len() * CHUNK;
+        let [bytes, pages, turns] = shelf.plan([bytes, pages, turns]);
+        for lane in &self.lanes {
+            let mut lane = lock(lane);
+            lane.pages.reserve(pages);
+            lane.turns.reserve(turns);
+        }
+        shelf.pages.clear();
+        shelf.pages.reserve(pages);
+        shelf.turns.clear();
+        shelf.turns.reserve(turns);
+        shelf.grow(bytes)
     }
 }
 
@@ -202,6 +199,17 @@ impl Lane {
 }
 
 impl Shelf {
+    /// How much room to keep after these loads: always half as much again. When that takes more, it takes
+    /// plenty, so that a wavering load settles at once. Memory that is never touched costs nothing.
+    fn plan(&mut self, loads: [usize; 3]) -> [usize; 3] {
+        for (planned, load) in self.planned.iter_mut().zip(loads) {
+            if *planned <= load + load / 2 {
+                *planned = 3 * load + 64;
+            }
+        }
+        self.planned
+    }
+
     fn grow(&mut self, bytes: usize) -> Result {
         while self.slabs.len() * SLAB < bytes {
             self.slabs.push(Block::zeroed(SLAB)?);

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use crossbeam_utils::CachePadded;
+
 use super::sync::{AtomicU32, AtomicUsize, Ordering};
 
 /// The task was cancelled, or comes after one that did not complete.
@@ -48,18 +50,67 @@ impl Countdown {
     }
 }
 
-/// Hands out the numbers below some total, each once and in ascending order.
+/// How a [`Dispenser`] shares its numbers among the piles.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) enum Deal {
+    /// Round and round, like cards, so that they are taken in roughly ascending order.
+    #[default]
+    Round,
+    /// The same, and never several at once.
+    Singly,
+    /// A stretch to each pile, so that two SPEs seldom work on neighbouring memory.
+    Stretches,
+}
+
+/// Hands out the numbers below some total, each once, in blocks.
+///
+/// There is a pile for each SPE. An SPE takes from the top of its own, and then from the others'. So nothing is
+/// shared until the end, the next block is known in time to prefetch it, and chunk `i` of each stage tends to
+/// stay in the same core's cache.
 #[derive(Default)]
-pub(crate) struct Dispenser(AtomicUsize);
+pub(crate) struct Dispenser {
+    /// Each pile's next number, and its end.
+    piles: Vec<CachePadded<(AtomicUsize, usize)>>,
+    block: usize,
+    /// From one block of a pile to its next.
+    step: usize,
+}
 
 impl Dispenser {
-    /// Takes a few while many remain, since taking costs more than a tiny task, and one at a time at the end.
+    pub fn deal(&mut self, total: usize, workers: usize, deal: Deal) {
+        // Every SPE looks at every pile in the end, so very many SPEs share.
+        const MOST_PILES: usize = 16;
+        // Taking costs more than a tiny task, so thousands of numbers come several to a block.
+        const BLOCKS_EACH: usize = 128;
+        let piles = workers.min(MOST_PILES);
+        let block = if deal == Deal::Singly { 1 } else { (total / (BLOCKS_EACH * workers)).max(1) };
+        let stretch = total.div_ceil(piles);
+        self.piles.clear();
+        self.piles.extend((0..piles).map(|pile| match deal {
+            Deal::Stretches => {
+                CachePadded::new((AtomicUsize::new(pile * stretch), total.min((pile + 1) * stretch)))
+            }
+            _ => CachePadded::new((AtomicUsize::new(pile * block), total)),
+        }));
+        (self.block, self.step) = (block, if deal == Deal::Stretches { block } else { piles * block });
+    }
+
+    /// A block, and the number that this SPE will probably get after it.
+    ///
+    /// `emptied` starts at 0, and counts the piles that the SPE has found empty.
     #[inline]
-    pub fn take(&self, total: usize, workers: usize) -> Option<Range<usize>> {
-        let left = total.checked_sub(self.0.load(Ordering::Relaxed)).filter(|&left| left > 0)?;
-        let grain = (left / (64 * workers)).max(1);
-        let start = self.0.fetch_add(grain, Ordering::Relaxed);
-        (start < total).then(|| start..total.min(start + grain))
+    pub fn take(&self, spe: usize, emptied: &mut usize) -> Option<(Range<usize>, usize)> {
+        while *emptied < self.piles.len() {
+            let (next, end) = &*self.piles[(spe + *emptied) % self.piles.len()];
+            if next.load(Ordering::Relaxed) < *end {
+                let start = next.fetch_add(self.step, Ordering::Relaxed);
+                if start < *end {
+                    return Some((start..(start + self.block).min(*end), start + self.step));
+                }
+            }
+            *emptied += 1;
+        }
+        None
     }
 }
 

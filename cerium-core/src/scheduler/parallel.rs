@@ -1,5 +1,7 @@
 //! The parallel scheduler: what each SPE's thread does with a run.
 
+use std::ops::Range;
+
 use super::bell::Bell;
 use super::run::Run;
 use crate::graph::Kind;
@@ -13,12 +15,14 @@ pub(super) struct Shift<'a> {
     core: &'a mut Core,
     /// Nodes that it has finished. They are added to the run's tally at the end, to share less.
     finished: usize,
+    /// How many piles of roots it has found empty.
+    emptied: usize,
 }
 
 impl<'a> Shift<'a> {
     /// Works until nothing is ready for `core`. Returns whether that finished the run.
     pub fn work(run: &'a Run, bell: &'a Bell, core: &'a mut Core) -> bool {
-        let mut shift = Self { run, bell, core, finished: 0 };
+        let mut shift = Self { run, bell, core, finished: 0, emptied: 0 };
         if shift.core.id == run.config.workers {
             while Priority::ALL.into_iter().any(|priority| shift.serve(Place::Ppe, priority)) {}
         } else {
@@ -40,11 +44,12 @@ impl<'a> Shift<'a> {
     }
 
     fn serve_roots(&mut self) -> bool {
-        let Run { graph, roots, config, urgent, .. } = self.run;
-        // An urgent task must not wait behind a whole chunk, so take roots as though for a great many SPEs.
-        let sharers = if *urgent { graph.roots.len().max(1) } else { config.workers };
-        let Some(chunk) = roots.take(graph.roots.len(), sharers) else { return false };
-        graph.roots[chunk].iter().for_each(|&root| self.follow(root));
+        let Run { graph, roots, .. } = self.run;
+        let Some((block, after)) = roots.take(self.core.id, &mut self.emptied) else { return false };
+        for (root, next) in with_next(block, after) {
+            graph.roots.get(next).inspect(|&&next| graph.prefetch(next, 0));
+            self.follow(graph.roots[root]);
+        }
         true
     }
 
@@ -84,17 +89,24 @@ impl<'a> Shift<'a> {
     #[inline(never)]
     fn help_with_array(&mut self, task: u32, instances: usize, array: u32) -> bool {
         let run = self.run;
-        let (dispenser, tally) = &*run.arrays[array as usize];
-        let mut count = 0;
-        while let Some(chunk) = dispenser.take(instances, run.config.workers) {
-            count += chunk.len();
-            for instance in chunk.clone().take_while(|_| !run.is_skipped(task)) {
-                if instance + 1 < chunk.end {
-                    run.graph.records.get(task).prefetch(instance + 1);
+        let (dispenser, tally) = &run.arrays[array as usize];
+        let (mut count, mut emptied) = (0, 0);
+        while let Some((block, after)) = dispenser.take(self.core.id, &mut emptied) {
+            count += block.len();
+            for (instance, next) in with_next(block, after).take_while(|_| !run.is_skipped(task)) {
+                if next < instances {
+                    run.graph.prefetch(task, next);
                 }
                 run.execute(self.core, task, instance);
             }
         }
         instances == 0 || tally.add(count, instances)
     }
+}
+
+/// Each number of a block, with the one that comes next: the pipeline reads ahead while a body executes.
+#[inline(always)]
+fn with_next(block: Range<usize>, after: usize) -> impl Iterator<Item = (usize, usize)> {
+    let end = block.end;
+    block.map(move |number| (number, if number + 1 < end { number + 1 } else { after }))
 }

@@ -6,14 +6,14 @@ use std::sync::{Arc, Mutex};
 
 use crossbeam_utils::CachePadded;
 
-use super::countdown::{Countdown, Dispenser, Tally};
+use super::countdown::{Countdown, Deal, Dispenser, Tally};
 use super::queues::Queues;
 use crate::graph::Tasks;
 use crate::locks::lock;
 use crate::memory::Memory;
 use crate::spe::Core;
 use crate::spe::mailbox::Mailboxes;
-use crate::{Config, Error, Fault, Priority, Result, Scheduler, Spe, TaskId};
+use crate::{Config, Error, Fault, Place, Priority, Result, Scheduler, Spe, TaskId};
 
 #[derive(Default)]
 pub(crate) struct Run {
@@ -24,8 +24,9 @@ pub(crate) struct Run {
     /// Whether any task has a high priority.
     pub urgent: bool,
     pub countdowns: Vec<Countdown>,
-    pub arrays: Vec<CachePadded<(Dispenser, Tally)>>,
-    pub roots: CachePadded<Dispenser>,
+    /// For each array, its instances to run and those that are over. There may be spare ones.
+    pub arrays: Vec<(Dispenser, CachePadded<Tally>)>,
+    pub roots: Dispenser,
     pub finished: CachePadded<Tally>,
     pub queues: Queues,
     pub mailboxes: Arc<Mailboxes>,
@@ -57,10 +58,26 @@ impl Run {
         self.countdowns.clear();
         self.countdowns.extend(graph.edges.waits().iter().map(|&waits| Countdown::new(waits)));
         graph.cancelled.iter().for_each(|&task| self.countdowns[task as usize].skip());
-        self.arrays.clear();
-        self.arrays.resize_with(graph.arrays as usize, CachePadded::default);
-        (self.roots, self.finished) = Default::default();
+        self.arrays.resize_with(self.arrays.len().max(graph.arrays as usize), Default::default);
+        for ((dispenser, tally), kind) in
+            self.arrays.iter_mut().zip(graph.kinds.iter().filter(|kind| kind.array.is_some()))
+        {
+            let workers = if kind.place == Place::Any { self.config.workers } else { 1 };
+            dispenser.deal(
+                kind.instances,
+                workers,
+                if kind.writes_chunks { Deal::Stretches } else { Deal::Round },
+            );
+            *tally = CachePadded::default();
+        }
         self.urgent = graph.kinds.iter().any(|kind| kind.priority == Priority::High);
+        // An urgent task must not wait behind a whole block of roots.
+        self.roots.deal(
+            graph.roots.len(),
+            self.config.workers,
+            if self.urgent { Deal::Singly } else { Deal::Round },
+        );
+        self.finished = CachePadded::default();
         if self.config.scheduler == Scheduler::Parallel {
             self.queues.prepare(graph, self.config.workers);
             graph.special_roots.iter().for_each(|&task| self.queues.push(task, graph.node(task)));

@@ -1,5 +1,7 @@
 //! Double buffering, ready made: a range of any size, block by block.
 
+use std::ops::Range;
+
 use bytemuck::Pod;
 
 use super::Spe;
@@ -32,11 +34,10 @@ impl<'a, T: Pod> Halves<'a, T> {
         self.tags.swap(0, 1);
     }
 
-    /// Waits for the first half's transfer, and lends `len` elements of it.
+    /// Waits for the first half's transfer.
     #[inline(always)]
-    fn wait(&mut self, len: usize) -> &mut [T] {
+    fn wait(&self) {
         self.spe.core.watch.wait(self.tags[0]);
-        &mut self.blocks[0][..len]
     }
 }
 
@@ -46,6 +47,8 @@ pub struct Stream<'a, T, const MUT: bool = false> {
     /// What has not been asked for yet, and the length of the block in flight.
     rest: Reach<'a, T, MUT>,
     in_flight: usize,
+    /// The part of the first half that the body has yet to consume.
+    ready: Range<usize>,
 }
 
 /// Writes a reach block by block, always putting the last while the body works. [`Spe::drain`] returns it.
@@ -64,7 +67,8 @@ impl Spe<'_> {
         from: Reach<'a, T, MUT>,
         block_len: usize,
     ) -> Result<Stream<'a, T, MUT>> {
-        let mut stream = Stream { halves: Halves::new(self, block_len)?, rest: from, in_flight: 0 };
+        let mut stream =
+            Stream { halves: Halves::new(self, block_len)?, rest: from, in_flight: 0, ready: 0..0 };
         stream.fetch();
         Ok(stream)
     }
@@ -77,13 +81,29 @@ impl Spe<'_> {
 }
 
 impl<T: Pod, const MUT: bool> Stream<'_, T, MUT> {
-    /// The next block. The last one may be short.
+    /// The next block, or what `consume` has left of it. The last one may be short.
     #[inline(always)]
     pub fn next_block(&mut self) -> Option<&[T]> {
-        let len = self.in_flight;
-        self.halves.swap();
-        self.fetch();
-        (len > 0).then(|| &*self.halves.wait(len))
+        self.front();
+        Some(&self.halves.blocks[0][std::mem::take(&mut self.ready)]).filter(|block| !block.is_empty())
+    }
+
+    /// The elements that have arrived and were not consumed. It is empty only at the end.
+    #[inline(always)]
+    pub fn front(&mut self) -> &[T] {
+        if self.ready.is_empty() && self.in_flight > 0 {
+            self.ready = 0..self.in_flight;
+            self.halves.swap();
+            self.fetch();
+            self.halves.wait();
+        }
+        &self.halves.blocks[0][self.ready.clone()]
+    }
+
+    /// Drops up to `count` elements from the [`front`](Self::front).
+    #[inline(always)]
+    pub fn consume(&mut self, count: usize) {
+        self.ready.start += count.min(self.ready.len());
     }
 
     #[inline(always)]
@@ -108,7 +128,9 @@ impl<T: Pod> Drain<'_, T> {
         if len > room {
             return Err(Fault::LocalTooShort { needed: len, len: room }.into());
         }
-        let block = self.halves.wait(len);
+        main.prefetch(..);
+        self.halves.wait();
+        let block = &mut self.halves.blocks[0][..len];
         fill(block);
         spe.under_tag(tag, || spe.stage_out(main, block));
         self.halves.swap();

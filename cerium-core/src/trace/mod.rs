@@ -8,6 +8,8 @@ mod html;
 mod perfetto;
 mod recorder;
 mod svg;
+#[cfg(test)]
+mod tests;
 
 use std::ops::Range;
 use std::path::Path;
@@ -57,7 +59,7 @@ struct Node {
 }
 
 /// One run of a body, with its staging.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Span {
     pub(crate) task: usize,
     /// Which instance of its array it is.
