@@ -1,0 +1,130 @@
+//! Times the TaskManager beside rayon, oneTBB and Taskflow. Start it with `benches/run tasks`.
+
+mod peers;
+mod programs;
+mod tiny;
+
+use std::time::{Duration, Instant};
+
+use cerium_core::{Config, Pod, TaskManager};
+use clap::Parser;
+
+/// Does the work once, and returns its time and a digest of its result.
+type Attempt = Box<dyn FnMut() -> (Duration, u64)>;
+
+#[derive(PartialEq)]
+enum Role {
+    Ours,
+    Peer,
+    /// Shown, and left out of the ratio.
+    Aside,
+}
+
+struct Entry {
+    name: &'static str,
+    role: Role,
+    attempt: Attempt,
+}
+
+impl Entry {
+    fn new(name: &'static str, role: Role, attempt: impl FnMut() -> (Duration, u64) + 'static) -> Self {
+        Self { name, role, attempt: Box::new(attempt) }
+    }
+}
+
+type Case = (&'static str, fn(TaskManager) -> Vec<Entry>);
+
+const CASES: [Case; 9] = [
+    ("independent", tiny::independent),
+    ("chain-rerun", tiny::chain),
+    ("wavefront-rerun", tiny::wavefront_rerun),
+    ("wavefront-build", tiny::wavefront_build),
+    ("frame", programs::frame),
+    ("sort", programs::sort),
+    ("word-count", programs::word_count),
+    ("fft", programs::fft),
+    ("primes", programs::primes),
+];
+
+/// Times the TaskManager beside rayon, oneTBB and Taskflow. A ratio is the fastest peer's time over ours.
+#[derive(Parser)]
+#[command(bin_name = "benches/run tasks")]
+struct Arguments {
+    /// The cases to run [default: all]
+    #[arg(value_parser = CASES.map(|case| case.0))]
+    cases: Vec<String>,
+    /// Print the results as JSON
+    #[arg(long)]
+    json: bool,
+    /// Threads for each contender [default: one a core]
+    #[arg(long, value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+    /// Timed rounds, of which the median counts
+    #[arg(long, default_value_t = 31, value_parser = clap::value_parser!(u16).range(1..))]
+    rounds: u16,
+}
+
+fn timed(work: impl FnOnce()) -> Duration {
+    let start = Instant::now();
+    work();
+    start.elapsed()
+}
+
+fn digest<T: Pod>(values: &[T]) -> u64 {
+    let bytes: &[u8] = bytemuck::cast_slice(values);
+    let (words, rest) = bytes.as_chunks();
+    let values =
+        words.iter().map(|&word| u64::from_le_bytes(word)).chain(rest.iter().map(|&byte| byte.into()));
+    values.fold(0, |hash, value| (hash.rotate_left(5) ^ value).wrapping_mul(0x517c_c1b7_2722_0a95))
+}
+
+/// Each entry's median time. All must give the same result, every time.
+fn race(entries: &mut [Entry], rounds: u16) -> Vec<Duration> {
+    let mut times = vec![Vec::new(); entries.len()];
+    let mut expected = None;
+    let mut order = Vec::from_iter(0..entries.len());
+    for _ in 0..rounds {
+        fastrand::shuffle(&mut order);
+        for &index in &order {
+            let entry = &mut entries[index];
+            // The last entry's threads go to sleep; then an untimed attempt wakes these, and warms the caches.
+            std::thread::sleep(Duration::from_millis(2));
+            (entry.attempt)();
+            let (time, digest) = (entry.attempt)();
+            assert_eq!(digest, *expected.get_or_insert(digest), "{} gave another result", entry.name);
+            times[index].push(time);
+        }
+    }
+    times.iter_mut().map(|times| *times.select_nth_unstable(usize::from(rounds) / 2).1).collect()
+}
+
+fn main() {
+    let Arguments { cases, json, threads, rounds } = Arguments::parse();
+    let workers = threads.map_or(Config::default().workers, usize::from);
+    peers::start(workers);
+    eprintln!("{workers} threads each; the median of {rounds} interleaved rounds");
+    let mut results = Vec::new();
+    for (case, entries) in
+        CASES.into_iter().filter(|case| cases.is_empty() || cases.iter().any(|c| c == case.0))
+    {
+        let mut entries =
+            entries(TaskManager::new(Config { workers, ..Config::default() }).expect("a manager"));
+        let times = race(&mut entries, rounds);
+        let rows = || entries.iter().zip(&times).map(|(entry, time)| (entry, time.as_secs_f64()));
+        let best = |role| rows().filter(|row| row.0.role == role).map(|row| row.1).fold(f64::MAX, f64::min);
+        let ratio = best(Role::Peer) / best(Role::Ours);
+        if !json {
+            println!("{case}: ratio {ratio:.2}");
+            for (entry, seconds) in rows() {
+                let aside = if entry.role == Role::Aside { "  (not in the ratio)" } else { "" };
+                println!("  {:<24}{:>9.3} ms{aside}", entry.name, seconds * 1e3);
+            }
+        }
+        let seconds: serde_json::Map<_, _> =
+            rows().map(|(entry, time)| (entry.name.into(), time.into())).collect();
+        results.push(serde_json::json!({"case": case, "ratio": ratio, "seconds": seconds}));
+    }
+    if json {
+        println!("{}", serde_json::Value::from(results));
+    }
+}
