@@ -31,9 +31,6 @@ static HEAP: Counting = Counting;
 
 #[test]
 fn a_steady_frame_allocates_nothing() -> Result {
-    let cell_rules = TaskManager::new(Config { cell_rules: true, ..Config::default() });
-    assert_eq!(cell_rules.unwrap_err().fault(), &Fault::NoHeapGuard, "this allocator is not the guard");
-
     for (workers, scheduler) in
         [(2, Scheduler::Parallel), (6, Scheduler::Parallel), (1, Scheduler::Fifo), (3, Scheduler::Random(1))]
     {
@@ -77,5 +74,9 @@ fn a_steady_frame_allocates_nothing() -> Result {
     });
     manager.wait()?;
     assert_eq!(IN_TASKS.load(Relaxed), 1, "the count would have seen it");
+
+    // Last, since it looks for the guard by allocating as a task would.
+    let cell_rules = TaskManager::new(Config { cell_rules: true, ..Config::default() });
+    assert_eq!(cell_rules.unwrap_err().fault(), &Fault::NoHeapGuard, "this allocator is not the guard");
     Ok(())
 }
