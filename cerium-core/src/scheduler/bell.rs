@@ -47,12 +47,23 @@ impl Bell {
                 }
                 std::hint::spin_loop();
             }
-            // The thread that we wait for may need this core.
-            std::thread::yield_now();
+            give_way();
         }
         let mut bed = self.bed.lock().unwrap_or_else(PoisonError::into_inner);
         while Ticket(self.state.fetch_or(ASLEEP, Ordering::AcqRel) & !ASLEEP) == ticket {
             bed = self.alarm.wait(bed).unwrap_or_else(PoisonError::into_inner);
         }
+    }
+}
+
+/// Lets the thread that we wait for have this core, if it needs it.
+///
+/// A long absence means that the core is shared. The system looks for an idle core when a thread wakes, but is
+/// slow to move one that never sleeps, so two SPEs could stay on one core for many frames. A nap parts them.
+fn give_way() {
+    let began = Instant::now();
+    std::thread::yield_now();
+    if began.elapsed() > Duration::from_micros(500) {
+        std::thread::sleep(Duration::from_micros(1));
     }
 }
