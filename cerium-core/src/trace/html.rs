@@ -47,15 +47,15 @@ impl Trace {
             spans = self.spans.len(),
             batches = self.batches.len(),
             drawn = batches.len(),
-            serial = self.share(self.serial_time()),
+            serial = share(self.serial_time(), self.duration),
             cut_short = if self.cut_short { " The trace filled up, and leaves the rest out." } else { "" },
             timeline = window.timeline(),
             stores = window.stores(),
             graph = window.graph(),
-            tasks = self.task_table(self.spans.iter(), &palette),
+            tasks = self.task_table(self.spans.iter(), self.spans.iter().map(Span::duration).sum(), &palette),
             lanes = self.lane_table(),
-            path_share = self.share(critical.iter().map(|span| span.duration()).sum()),
-            path = self.task_table(critical.iter().copied(), &palette),
+            path_share = share(critical.iter().map(|span| span.duration()).sum(), self.duration),
+            path = self.task_table(critical.iter().copied(), self.duration, &palette),
             estimates = self.estimate_table(),
             cell = self.cell_table(),
             overlap = if self.events.is_empty() {
@@ -66,19 +66,21 @@ impl Trace {
         )
     }
 
-    fn share(&self, time: Duration) -> String {
-        format!("{time:.1?} ({})", percent(time, self.duration))
-    }
-
-    fn task_table<'a>(&self, spans: impl Iterator<Item = &'a Span>, palette: &Palette) -> String {
+    fn task_table<'a>(
+        &self,
+        spans: impl Iterator<Item = &'a Span>,
+        whole: Duration,
+        palette: &Palette,
+    ) -> String {
         let mut by_name: BTreeMap<(usize, &str), Totals> = BTreeMap::new();
         for span in spans {
             by_name.entry((palette.0[self.name(span)], self.name(span))).or_default().add(span);
         }
         let rows = by_name.into_iter().map(|((_, name), totals)| {
-            self.totals_row(
+            totals_row(
                 format!(r#"<i style="background:{}"></i>{}"#, palette.colour(name), escape(name)),
                 &totals,
+                whole,
             )
         });
         table(["task", "runs", "time", "longest", "got", "put", "transfers", "store's peak"], rows)
@@ -87,22 +89,11 @@ impl Trace {
     fn lane_table(&self) -> String {
         let mut lanes = vec![Totals::default(); self.workers + 1];
         self.spans.iter().for_each(|span| lanes[span.lane].add(span));
-        let rows =
-            lanes.iter().enumerate().map(|(lane, totals)| self.totals_row(self.lane_name(lane), totals));
+        let rows = lanes
+            .iter()
+            .enumerate()
+            .map(|(lane, totals)| totals_row(self.lane_name(lane), totals, self.duration));
         table(["core", "tasks", "busy", "longest", "got", "put", "transfers", "store's peak"], rows)
-    }
-
-    fn totals_row(&self, label: String, totals: &Totals) -> [String; 8] {
-        [
-            label,
-            totals.spans.to_string(),
-            self.share(totals.time),
-            format!("{:.1?}", totals.longest),
-            bytes(totals.get_bytes),
-            bytes(totals.put_bytes),
-            totals.transfers.to_string(),
-            bytes(totals.peak as u64),
-        ]
     }
 
     fn estimate_table(&self) -> String {
@@ -146,6 +137,23 @@ impl Totals {
         self.transfers += span.transfers;
         self.peak = self.peak.max(span.store_bytes);
     }
+}
+
+fn totals_row(label: String, totals: &Totals, whole: Duration) -> [String; 8] {
+    [
+        label,
+        totals.spans.to_string(),
+        share(totals.time, whole),
+        format!("{:.1?}", totals.longest),
+        bytes(totals.get_bytes),
+        bytes(totals.put_bytes),
+        totals.transfers.to_string(),
+        bytes(totals.peak as u64),
+    ]
+}
+
+fn share(time: Duration, whole: Duration) -> String {
+    format!("{time:.1?} ({})", percent(time, whole))
 }
 
 /// The cells are markup already.

@@ -128,8 +128,8 @@ impl Window<'_> {
     /// Columns are depths. Each batch starts a new one, behind a dashed line for the wait.
     pub fn graph(&self) -> String {
         const COLUMNS: usize = 48;
-        const BOX: [f64; 2] = [170.0, 44.0];
-        const STEP: [f64; 2] = [206.0, 56.0];
+        const BOX: [f64; 2] = [126.0, 44.0];
+        const STEP: [f64; 2] = [162.0, 56.0];
         let Layout { groups, edges, waits } = self.lay_out();
         let mut rows = [0; COLUMNS];
         let mut corners = BTreeMap::new();
@@ -140,7 +140,7 @@ impl Window<'_> {
             corners.insert((column, name), (x, y + BOX[1] / 2.0));
             let class = if group.critical { "node on-path" } else { "node" };
             let (colour, short) =
-                (self.palette.colour(name), escape(&name.chars().take(22).collect::<String>()));
+                (self.palette.colour(name), escape(&name.chars().take(15).collect::<String>()));
             boxes += &format!(
                 r#"<g class="{class}" transform="translate({x} {y})"><title>{}: {} submitted</title>
 <rect width="{}" height="{}" rx="6" fill="{colour}"/><text x="8" y="18">{short}</text>
