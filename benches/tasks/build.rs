@@ -3,6 +3,9 @@
 fn main() {
     println!("cargo::rerun-if-changed=src/peers.cpp");
     println!("cargo::rerun-if-env-changed=TASKFLOW_PREFIX");
+    if std::env::var_os("CARGO_FEATURE_CPP").is_none() {
+        return;
+    }
     let mut build = cc::Build::new();
     if let Ok(prefix) = std::env::var("TASKFLOW_PREFIX") {
         build.flag("-isystem").flag(format!("{prefix}/include"));

@@ -3,6 +3,7 @@
 mod peers;
 mod programs;
 mod tiny;
+mod traces;
 
 use std::time::{Duration, Instant};
 
@@ -10,7 +11,7 @@ use cerium_core::{Config, Pod, TaskManager};
 use clap::Parser;
 
 /// Does the work once, and returns its time and a digest of its result.
-type Attempt = Box<dyn FnMut() -> (Duration, u64)>;
+type Attempt = Box<dyn FnMut(&mut TaskManager) -> (Duration, u64)>;
 
 #[derive(PartialEq)]
 enum Role {
@@ -27,12 +28,16 @@ struct Entry {
 }
 
 impl Entry {
-    fn new(name: &'static str, role: Role, attempt: impl FnMut() -> (Duration, u64) + 'static) -> Self {
+    fn new(
+        name: &'static str,
+        role: Role,
+        attempt: impl FnMut(&mut TaskManager) -> (Duration, u64) + 'static,
+    ) -> Self {
         Self { name, role, attempt: Box::new(attempt) }
     }
 }
 
-type Case = (&'static str, fn(TaskManager) -> Vec<Entry>);
+type Case = (&'static str, fn(&mut TaskManager) -> Vec<Entry>);
 
 const CASES: [Case; 9] = [
     ("independent", tiny::independent),
@@ -56,6 +61,9 @@ struct Arguments {
     /// Print the results as JSON
     #[arg(long)]
     json: bool,
+    /// Instead, measure what tracing costs, and check its estimates against real runs
+    #[arg(long, conflicts_with = "json")]
+    traces: bool,
     /// Threads for each contender [default: one a core]
     #[arg(long, value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
@@ -78,52 +86,60 @@ fn digest<T: Pod>(values: &[T]) -> u64 {
     values.fold(0, |hash, value| (hash.rotate_left(5) ^ value).wrapping_mul(0x517c_c1b7_2722_0a95))
 }
 
-/// Each entry's median time. All must give the same result, every time.
-fn race(entries: &mut [Entry], rounds: u16) -> Vec<Duration> {
-    let mut times = vec![Vec::new(); entries.len()];
-    let mut expected = None;
-    let mut order = Vec::from_iter(0..entries.len());
+fn manager(workers: usize) -> TaskManager {
+    TaskManager::new(Config { workers, ..Config::default() }).expect("a manager")
+}
+
+/// Calls `measure` with each number below `count`, in shuffled rounds. Returns the median for each, in seconds.
+fn interleave(count: usize, rounds: u16, mut measure: impl FnMut(usize) -> Duration) -> Vec<f64> {
+    let mut times = vec![Vec::new(); count];
+    let mut order = Vec::from_iter(0..count);
     for _ in 0..rounds {
         fastrand::shuffle(&mut order);
         for &index in &order {
-            let entry = &mut entries[index];
-            // The last entry's threads go to sleep; then an untimed attempt wakes these, and warms the caches.
+            // The last contender's threads go to sleep; then a first attempt wakes these, and warms the caches.
             std::thread::sleep(Duration::from_millis(2));
-            (entry.attempt)();
-            let (time, digest) = (entry.attempt)();
-            assert_eq!(digest, *expected.get_or_insert(digest), "{} gave another result", entry.name);
-            times[index].push(time);
+            measure(index);
+            times[index].push(measure(index));
         }
     }
-    times.iter_mut().map(|times| *times.select_nth_unstable(usize::from(rounds) / 2).1).collect()
+    times.iter_mut().map(|times| times.select_nth_unstable(usize::from(rounds) / 2).1.as_secs_f64()).collect()
+}
+
+/// Times one case. All contenders must give the same result, every time.
+fn race((case, entries): Case, workers: usize, rounds: u16, print: bool) -> serde_json::Value {
+    let mut manager = manager(workers);
+    let (mut entries, mut expected) = (entries(&mut manager), None);
+    let times = interleave(entries.len(), rounds, |index| {
+        let (time, digest) = (entries[index].attempt)(&mut manager);
+        assert_eq!(digest, *expected.get_or_insert(digest), "{} gave another result", entries[index].name);
+        time
+    });
+    let rows = || entries.iter().zip(times.iter().copied());
+    let best = |role| rows().filter(|row| row.0.role == role).map(|row| row.1).fold(f64::MAX, f64::min);
+    let ratio = best(Role::Peer) / best(Role::Ours);
+    if print {
+        println!("{case}: ratio {ratio:.2}");
+        for (entry, seconds) in rows() {
+            let aside = if entry.role == Role::Aside { "  (not in the ratio)" } else { "" };
+            println!("  {:<24}{:>9.3} ms{aside}", entry.name, seconds * 1e3);
+        }
+    }
+    let seconds: serde_json::Map<_, _> =
+        rows().map(|(entry, time)| (entry.name.into(), time.into())).collect();
+    serde_json::json!({"case": case, "ratio": ratio, "seconds": seconds})
 }
 
 fn main() {
-    let Arguments { cases, json, threads, rounds } = Arguments::parse();
+    let Arguments { cases, json, traces, threads, rounds } = Arguments::parse();
     let workers = threads.map_or(Config::default().workers, usize::from);
     peers::start(workers);
     eprintln!("{workers} threads each; the median of {rounds} interleaved rounds");
-    let mut results = Vec::new();
-    for (case, entries) in
-        CASES.into_iter().filter(|case| cases.is_empty() || cases.iter().any(|c| c == case.0))
-    {
-        let mut entries =
-            entries(TaskManager::new(Config { workers, ..Config::default() }).expect("a manager"));
-        let times = race(&mut entries, rounds);
-        let rows = || entries.iter().zip(&times).map(|(entry, time)| (entry, time.as_secs_f64()));
-        let best = |role| rows().filter(|row| row.0.role == role).map(|row| row.1).fold(f64::MAX, f64::min);
-        let ratio = best(Role::Peer) / best(Role::Ours);
-        if !json {
-            println!("{case}: ratio {ratio:.2}");
-            for (entry, seconds) in rows() {
-                let aside = if entry.role == Role::Aside { "  (not in the ratio)" } else { "" };
-                println!("  {:<24}{:>9.3} ms{aside}", entry.name, seconds * 1e3);
-            }
-        }
-        let seconds: serde_json::Map<_, _> =
-            rows().map(|(entry, time)| (entry.name.into(), time.into())).collect();
-        results.push(serde_json::json!({"case": case, "ratio": ratio, "seconds": seconds}));
+    let chosen = CASES.into_iter().filter(|case| cases.is_empty() || cases.iter().any(|name| name == case.0));
+    if traces {
+        return chosen.for_each(|case| traces::check(case, workers, rounds));
     }
+    let results = Vec::from_iter(chosen.map(|case| race(case, workers, rounds, !json)));
     if json {
         println!("{}", serde_json::Value::from(results));
     }

@@ -26,7 +26,7 @@ fn random<T>(len: usize, mut draw: impl FnMut(&mut fastrand::Rng) -> T) -> Vec<T
 }
 
 /// Twenty frames of three stages, each of 128 tasks that turn 1 KB into another in a few microseconds.
-pub fn frame(mut manager: TaskManager) -> Vec<Entry> {
+pub fn frame(manager: &mut TaskManager) -> Vec<Entry> {
     const FRAMES: usize = 20;
     const TASKS: usize = 128;
     const CHUNK: usize = 256;
@@ -39,7 +39,7 @@ pub fn frame(mut manager: TaskManager) -> Vec<Entry> {
     }
     let input = random(TASKS * CHUNK, fastrand::Rng::f32);
     let stages = [(); 4].map(|()| manager.buffer_from(&input));
-    let ours = Entry::new("Cerium", Role::Ours, move || {
+    let ours = Entry::new("Cerium", Role::Ours, move |manager| {
         let time = timed(|| {
             for _ in 0..FRAMES {
                 for pair in stages.windows(2) {
@@ -56,7 +56,7 @@ pub fn frame(mut manager: TaskManager) -> Vec<Entry> {
     });
     with_peers(ours, |peer| {
         let stages = [(); 4].map(|()| Shared::new(&input));
-        Entry::new(peer.name(), Role::Peer, move || {
+        Entry::new(peer.name(), Role::Peer, move |_| {
             let time = timed(|| {
                 for pair in (0..FRAMES).flat_map(|_| stages.windows(2)) {
                     let chunk = |task| task * CHUNK..(task + 1) * CHUNK;
@@ -73,16 +73,16 @@ pub fn frame(mut manager: TaskManager) -> Vec<Entry> {
 }
 
 /// Two million random numbers.
-pub fn sort(mut manager: TaskManager) -> Vec<Entry> {
+pub fn sort(manager: &mut TaskManager) -> Vec<Entry> {
     use examples::sort::{CHUNK, merge, sort, sources};
     const LEN: usize = 1 << 21;
     let input = || random(LEN, |rng| rng.u32(..));
     let (numbers, data, spare) = (input(), manager.buffer(LEN), manager.buffer(LEN));
-    let ours = Entry::new("Cerium", Role::Ours, move || {
+    let ours = Entry::new("Cerium", Role::Ours, move |manager| {
         manager.write(data).unwrap().copy_from_slice(&numbers);
         let mut sorted = data;
         let time = timed(|| {
-            sorted = sort(&mut manager, data, spare).unwrap();
+            sorted = sort(manager, data, spare).unwrap();
             manager.wait().unwrap();
         });
         (time, digest(manager.read(sorted).unwrap()))
@@ -90,7 +90,7 @@ pub fn sort(mut manager: TaskManager) -> Vec<Entry> {
     with_peers(ours, |peer| {
         let numbers = input();
         let buffers = [Shared::new(&numbers), Shared::new(&numbers)];
-        Entry::new(peer.name(), Role::Peer, move || {
+        Entry::new(peer.name(), Role::Peer, move |_| {
             let [mut data, mut spare] = buffers.each_ref();
             let chunk = |index| index * CHUNK..(index + 1) * CHUNK;
             // SAFETY: each task writes its own chunk, and a pass reads only the buffer that it does not write.
@@ -116,18 +116,18 @@ pub fn sort(mut manager: TaskManager) -> Vec<Entry> {
 }
 
 /// 64 MB of text.
-pub fn word_count(mut manager: TaskManager) -> Vec<Entry> {
+pub fn word_count(manager: &mut TaskManager) -> Vec<Entry> {
     use examples::word_count::{Counts, STRIPE, count, word_count};
     const LEN: usize = 64 << 20;
     let text = random(LEN, |rng| b"etaoinshrdlucmfwypvbgk     \n"[rng.usize(..28)]);
     let buffer = manager.buffer_from(&text);
-    let ours = Entry::new("Cerium", Role::Ours, move || {
+    let ours = Entry::new("Cerium", Role::Ours, move |manager| {
         let mut total = Counts::default();
-        (timed(|| total = word_count(&mut manager, buffer).unwrap()), digest(&[total]))
+        (timed(|| total = word_count(manager, buffer).unwrap()), digest(&[total]))
     });
     with_peers(ours, |peer| {
         let (text, counts) = (Shared::new(&text), Shared::new(&[Counts::default(); LEN / STRIPE]));
-        Entry::new(peer.name(), Role::Peer, move || {
+        Entry::new(peer.name(), Role::Peer, move |_| {
             let mut total = Counts::default();
             // SAFETY: nobody writes the text, and each task writes its own counts.
             let time = timed(|| unsafe {
@@ -144,7 +144,7 @@ pub fn word_count(mut manager: TaskManager) -> Vec<Entry> {
 }
 
 /// A million points.
-pub fn fft(mut manager: TaskManager) -> Vec<Entry> {
+pub fn fft(manager: &mut TaskManager) -> Vec<Entry> {
     use examples::fft::{Complex, Row, STRIP, butterfly, fft, reversed, roots, transform, twiddle};
     const SIDE: usize = 1024;
     // In place, rows a power of two apart would fight over a few cache sets. So the peers' rows are padded.
@@ -152,9 +152,9 @@ pub fn fft(mut manager: TaskManager) -> Vec<Entry> {
     let signal: Vec<Complex> = random(SIDE * SIDE, |rng| [rng.f32(), rng.f32()]);
     let buffers =
         [manager.buffer_from(&signal), manager.buffer(SIDE * SIDE), manager.buffer_from(&roots(SIDE))];
-    let ours = Entry::new("Cerium", Role::Ours, move || {
+    let ours = Entry::new("Cerium", Role::Ours, move |manager| {
         let time = timed(|| {
-            fft(&mut manager, SIDE, buffers);
+            fft(manager, SIDE, buffers);
             manager.wait().unwrap();
         });
         (time, digest(manager.read(buffers[1]).unwrap()))
@@ -165,7 +165,7 @@ pub fn fft(mut manager: TaskManager) -> Vec<Entry> {
         let (padded, roots) = (padded.clone(), roots(SIDE));
         let (input, output) = (Shared::new(&padded), Shared::new(&padded));
         // SAFETY: each task has its own strip of one square and, in the first step, its own lines of the other.
-        Entry::new(peer.name(), Role::Peer, move || unsafe {
+        Entry::new(peer.name(), Role::Peer, move |_| unsafe {
             let transform_strip = |square: &Shared<Row>, strip: usize| {
                 let row = |row: usize| &mut square.part(row * PITCH + strip..row * PITCH + strip + 1)[0];
                 reversed(SIDE)
@@ -199,24 +199,24 @@ pub fn fft(mut manager: TaskManager) -> Vec<Entry> {
 }
 
 /// The primes below 20 million, listed.
-pub fn primes(mut manager: TaskManager) -> Vec<Entry> {
+pub fn primes(manager: &mut TaskManager) -> Vec<Entry> {
     use examples::primes::{MOST_PRIMES, SEGMENT, divisors, primes, sieve};
     const LIMIT: u32 = 20_000_000;
     const SEGMENTS: usize = (LIMIT as usize).div_ceil(SEGMENT);
     const ROOM: usize = MOST_PRIMES + 1;
     let pages = manager.append_buffer(1);
-    let ours = Entry::new("Cerium", Role::Ours, move || {
+    let ours = Entry::new("Cerium", Role::Ours, move |manager| {
         let mut count = 0;
         let time = timed(|| {
             manager.clear(pages, 1).unwrap();
-            count = primes(&mut manager, LIMIT, pages).unwrap();
+            count = primes(manager, LIMIT, pages).unwrap();
         });
         (time, count as u64)
     });
     thread_local!(static ODDS: RefCell<Vec<u8>> = RefCell::new(vec![0; SEGMENT / 2]));
     with_peers(ours, |peer| {
         let (lists, counts) = (Shared::new(&vec![0; SEGMENTS * ROOM]), Shared::new(&[0; SEGMENTS]));
-        Entry::new(peer.name(), Role::Peer, move || {
+        Entry::new(peer.name(), Role::Peer, move |_| {
             let mut count = 0;
             // SAFETY: each task writes its own list and count.
             let time = timed(|| unsafe {

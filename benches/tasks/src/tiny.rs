@@ -30,15 +30,15 @@ fn seeds(len: usize) -> Vec<u64> {
 
 /// `prepare` is not timed. It returns the work that is.
 fn ours<W: FnMut(&mut TaskManager) -> Result + 'static>(
-    mut manager: TaskManager,
+    manager: &mut TaskManager,
     len: usize,
     prepare: impl FnOnce(&mut TaskManager, Buffer<u64>) -> W,
 ) -> Entry {
     let (seeds, data) = (seeds(len), manager.buffer(len));
-    let mut work = prepare(&mut manager, data);
-    Entry::new("Cerium", Role::Ours, move || {
+    let mut work = prepare(manager, data);
+    Entry::new("Cerium", Role::Ours, move |manager| {
         manager.write(data).unwrap().copy_from_slice(&seeds);
-        (timed(|| work(&mut manager).unwrap()), digest(manager.read(data).unwrap()))
+        (timed(|| work(manager).unwrap()), digest(manager.read(data).unwrap()))
     })
 }
 
@@ -51,7 +51,7 @@ fn theirs<W: FnMut(&Shared<u64>) + 'static>(
     let seeds = seeds(len);
     let data = Shared::new(&seeds);
     let mut work = prepare(&data);
-    Entry::new(name, role, move || {
+    Entry::new(name, role, move |_| {
         // SAFETY: no task runs before or after `work`.
         unsafe { data.part(0..len) }.copy_from_slice(&seeds);
         // SAFETY: as above.
@@ -67,7 +67,7 @@ fn cpp(name: &'static str, peer: Peer, job: &CStr, len: usize, n: usize) -> Entr
     })
 }
 
-fn ours_recorded(manager: TaskManager, len: usize, submit: fn(&mut TaskManager, Buffer<u64>)) -> Entry {
+fn ours_recorded(manager: &mut TaskManager, len: usize, submit: fn(&mut TaskManager, Buffer<u64>)) -> Entry {
     ours(manager, len, |manager, data| {
         let record = |manager: &mut TaskManager| {
             submit(manager, data);
@@ -85,7 +85,7 @@ fn submit_step(manager: &mut TaskManager, data: Buffer<u64>, index: usize) {
     });
 }
 
-pub fn independent(manager: TaskManager) -> Vec<Entry> {
+pub fn independent(manager: &mut TaskManager) -> Vec<Entry> {
     // SAFETY: rayon's borrows keep the tasks apart from here on.
     let whole = |data: &Shared<u64>, work: fn(&mut [u64])| work(unsafe { data.part(0..TASKS) });
     let spawned: fn(&mut [u64]) =
@@ -108,7 +108,7 @@ pub fn independent(manager: TaskManager) -> Vec<Entry> {
     ]
 }
 
-pub fn chain(manager: TaskManager) -> Vec<Entry> {
+pub fn chain(manager: &mut TaskManager) -> Vec<Entry> {
     /// Rayon has no graphs, so each task spawns the next. It does `batch` steps.
     fn link<'a>(scope: &rayon::Scope<'a>, x: &'a mut u64, left: usize, batch: usize) {
         *x = (0..batch).fold(*x, |x, _| std::hint::black_box(step(x)));
@@ -183,13 +183,13 @@ fn wavefront_peers(job: &CStr) -> [Entry; 4] {
     ]
 }
 
-pub fn wavefront_rerun(manager: TaskManager) -> Vec<Entry> {
+pub fn wavefront_rerun(manager: &mut TaskManager) -> Vec<Entry> {
     let ours = ours_recorded(manager, PITCH * PITCH, submit_wavefront);
     let batched = theirs("rayon, batched by hand", Role::Aside, PITCH * PITCH, |_| spawn_wavefront::<TILE>);
     [ours].into_iter().chain(wavefront_peers(c"wavefront")).chain([batched]).collect()
 }
 
-pub fn wavefront_build(manager: TaskManager) -> Vec<Entry> {
+pub fn wavefront_build(manager: &mut TaskManager) -> Vec<Entry> {
     let ours = ours(manager, PITCH * PITCH, |_, grid| {
         move |manager: &mut TaskManager| {
             submit_wavefront(manager, grid);
