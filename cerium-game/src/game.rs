@@ -29,6 +29,7 @@ pub struct Game {
     picture: Picture,
     frame: u64,
     quitting: bool,
+    has_drawn: bool,
 }
 
 /// How a [`Game::run`] went.
@@ -43,10 +44,9 @@ pub struct Played {
 impl Game {
     /// An empty scene. No window opens until [`run`](Self::run).
     pub fn new(title: &str, options: Options) -> Result<Self> {
-        let mut tasks = TaskManager::new(options.tasks)?;
+        let tasks = TaskManager::new(options.tasks)?;
         if let Some(file) = &options.trace {
             Trace::check_path(file).map_err(Error::Trace)?;
-            tasks.start_trace();
         }
         let mut scene = Scene::new(tasks);
         let [width, height] = options.size;
@@ -60,6 +60,7 @@ impl Game {
             options,
             frame: 0,
             quitting: false,
+            has_drawn: false,
         })
     }
 
@@ -115,6 +116,10 @@ impl Game {
     pub fn draw(&mut self, seconds: f64) -> Result<()> {
         // Settling on a view may pose the scene at other times, so it comes first.
         self.settle_view()?;
+        // Loading stays out of the trace, or its estimates would count it as serial work.
+        if !std::mem::replace(&mut self.has_drawn, true) && self.options.trace.is_some() {
+            self.scene.tasks().start_trace();
+        }
         self.scene.update(seconds);
         let camera = self.camera()?;
         Ok(self.scene.draw(&camera, &self.settings, &self.picture)?)
@@ -175,12 +180,13 @@ impl Game {
 
     /// Writes [`Options::output`] and [`Options::trace`], where they are set.
     pub fn save(&mut self) -> Result<()> {
+        // Taking the trace ends it, so a second call must not replace the file with an empty one.
+        let trace = self.options.trace.take().map(|file| (self.scene.tasks().take_trace(), file));
         if let Some(file) = self.options.output.clone() {
             self.screenshot(file)?;
         }
-        // Taking the trace ends it, so a second call must not replace the file with an empty one.
-        if let Some(file) = self.options.trace.take() {
-            self.scene.tasks().take_trace().save(file).map_err(Error::Trace)?;
+        if let Some((trace, file)) = trace {
+            trace.save(file).map_err(Error::Trace)?;
         }
         Ok(())
     }
