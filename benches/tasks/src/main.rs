@@ -90,8 +90,8 @@ fn manager(workers: usize) -> TaskManager {
     TaskManager::new(Config { workers, ..Config::default() }).expect("a manager")
 }
 
-/// Calls `measure` with each number below `count`, in shuffled rounds. Returns the median for each, in seconds.
-fn interleave(count: usize, rounds: u16, mut measure: impl FnMut(usize) -> Duration) -> Vec<f64> {
+/// Calls `measure` with each number below `count`, in shuffled rounds. Returns the sorted seconds for each.
+fn interleave(count: usize, rounds: u16, mut measure: impl FnMut(usize) -> Duration) -> Vec<Vec<f64>> {
     let mut times = vec![Vec::new(); count];
     let mut order = Vec::from_iter(0..count);
     for _ in 0..rounds {
@@ -100,10 +100,11 @@ fn interleave(count: usize, rounds: u16, mut measure: impl FnMut(usize) -> Durat
             // The last contender's threads go to sleep; then a first attempt wakes these, and warms the caches.
             std::thread::sleep(Duration::from_millis(2));
             measure(index);
-            times[index].push(measure(index));
+            times[index].push(measure(index).as_secs_f64());
         }
     }
-    times.iter_mut().map(|times| times.select_nth_unstable(usize::from(rounds) / 2).1.as_secs_f64()).collect()
+    times.iter_mut().for_each(|times| times.sort_by(f64::total_cmp));
+    times
 }
 
 /// Times one case. All contenders must give the same result, every time.
@@ -115,7 +116,7 @@ fn race((case, entries): Case, workers: usize, rounds: u16, print: bool) -> serd
         assert_eq!(digest, *expected.get_or_insert(digest), "{} gave another result", entries[index].name);
         time
     });
-    let rows = || entries.iter().zip(times.iter().copied());
+    let rows = || entries.iter().zip(times.iter().map(|times| times[times.len() / 2]));
     let best = |role| rows().filter(|row| row.0.role == role).map(|row| row.1).fold(f64::MAX, f64::min);
     let ratio = best(Role::Peer) / best(Role::Ours);
     if print {
@@ -134,7 +135,7 @@ fn main() {
     let Arguments { cases, json, traces, threads, rounds } = Arguments::parse();
     let workers = threads.map_or(Config::default().workers, usize::from);
     peers::start(workers);
-    eprintln!("{workers} threads each; the median of {rounds} interleaved rounds");
+    eprintln!("{workers} threads each; {rounds} interleaved rounds");
     let chosen = CASES.into_iter().filter(|case| cases.is_empty() || cases.iter().any(|name| name == case.0));
     if traces {
         return chosen.for_each(|case| traces::check(case, workers, rounds));

@@ -28,6 +28,8 @@ pub fn check((case, entries): Case, workers: usize, rounds: u16) {
         // The trace also covers the attempt's untimed set-up and check.
         estimate.map_or(time, |spes| (trace.estimate(spes).time + time).saturating_sub(trace.duration()))
     });
+    // An estimate assumes cores of one speed, and the best rounds are the least disturbed.
+    let times = Vec::from_iter(times.iter().map(|times| times[0]));
     let percent = |index: usize, real: usize| 100.0 * (times[index] / times[real] - 1.0);
     println!("{case}: {:.2} ms on 1 SPE, {:.2} ms on {workers}", times[0] * 1e3, times[1] * 1e3);
     println!("  tracing costs {:+.1}%", percent(2, 1));
