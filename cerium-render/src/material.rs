@@ -160,10 +160,23 @@ impl Paint {
 
     #[inline(always)]
     pub fn coat(&self) -> Coat {
-        match self.coat {
-            0 => Coat::Opaque,
-            1 => Coat::CutOut,
-            _ => Coat::Blend,
+        Coat::from_code(self.coat)
+    }
+
+    /// How many texels a pixel reads.
+    #[inline(always)]
+    pub fn taps(&self) -> usize {
+        usize::from(self.is_textured()) * if self.is_bilinear() { 4 } else { 1 }
+    }
+}
+
+impl Coat {
+    #[inline(always)]
+    pub fn from_code(code: u8) -> Self {
+        match code {
+            0 => Self::Opaque,
+            1 => Self::CutOut,
+            _ => Self::Blend,
         }
     }
 }

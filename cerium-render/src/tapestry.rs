@@ -1,6 +1,6 @@
 //! A texture as the SPEs want it: cut into tiles, with reduced copies down to one texel.
 
-use crate::lanes::{LANES, Line};
+use crate::lanes::*;
 use crate::{Error, Result};
 use bytemuck::{Pod, Zeroable};
 
@@ -65,6 +65,17 @@ impl ReducedCopy {
     #[inline(always)]
     pub fn next(&self, axis: usize, place: i32) -> i32 {
         if place + 1 < self.tiles[axis] { place + 1 } else { 0 }
+    }
+
+    /// Brings columns or rows of tiles, up to eight past the last, back into the copy.
+    #[inline(always)]
+    pub fn repeated<S: Simd>(&self, axis: usize, places: Ints<S>) -> Ints<S> {
+        // A subtraction that goes below zero wraps round, and so loses the `min`.
+        let mut places = places.cast_unsigned();
+        for repeats in [4, 2, 1, 1] {
+            places = places.min(places - (repeats * self.tiles[axis]) as u32);
+        }
+        places.cast_signed()
     }
 }
 

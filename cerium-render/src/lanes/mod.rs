@@ -41,6 +41,27 @@ macro_rules! each {
 }
 pub(crate) use each;
 
+/// Compiles `$body` three times, with `$value` as a constant, so that its loops need no branches.
+macro_rules! specialise {
+    ($value:expr, |$name:ident: $type:ty = $a:literal | $b:literal | $c:literal| $body:expr) => {
+        match $value {
+            $a => {
+                const $name: $type = $a;
+                $body
+            }
+            $b => {
+                const $name: $type = $b;
+                $body
+            }
+            _ => {
+                const $name: $type = $c;
+                $body
+            }
+        }
+    };
+}
+pub(crate) use specialise;
+
 #[inline(always)]
 pub fn int<S: Simd>(s: S, value: i32) -> Ints<S> {
     Ints::splat(s, value)
@@ -101,12 +122,11 @@ pub fn ones(mut bits: u32) -> impl Iterator<Item = usize> {
     })
 }
 
-/// Clamps, and turns NaN into `low`: `min` and `max` treat it differently on x86 and Arm.
+/// Clamps, and turns NaN into `low`.
 #[inline(always)]
 pub fn bound<S: Simd>(value: Floats<S>, low: f32, high: f32) -> Floats<S> {
-    let (low, high) = (float(value.simd, low), float(value.simd, high));
-    let value = value.simd_gt(low).select(value, low);
-    value.simd_lt(high).select(value, high)
+    // On x86, the quick `max` gives its second operand for NaN. On Arm, the precise one is as quick.
+    if cfg!(target_arch = "x86_64") { value.max(low) } else { value.max_precise(low) }.min(high)
 }
 
 /// Rounds to the nearest integer, which must lie within ±2²².
@@ -171,10 +191,10 @@ pub fn split_bytes<S: Simd>(words: Ints<S>) -> [Pairs<S>; 2] {
     [pairs & 0xff, (pairs.cast_unsigned() >> 8).cast_signed()]
 }
 
-/// Each lane's low half, twice.
+/// Reorders the bytes within each lane.
 #[inline(always)]
-pub fn twice<S: Simd>(words: Ints<S>) -> Pairs<S> {
-    let order = Ints::from_fn(words.simd, |lane| 0x0100_0100 + 0x0404_0404 * (lane as i32 % 4));
+pub fn shuffle<S: Simd>(words: Ints<S>, bytes: [u8; 4]) -> Pairs<S> {
+    let order = Ints::from_fn(words.simd, |lane| i32::from_le_bytes(bytes) + 0x0404_0404 * (lane as i32 % 4));
     words.swizzle_dyn_within_blocks(order.to_bytes()).bitcast()
 }
 
@@ -185,4 +205,30 @@ pub fn times_fraction<S: Simd>(a: Pairs<S>, b: Pairs<S>) -> Pairs<S> {
     on_x86!(s, times_fraction(*a, *b), |pairs: [i16; 32]| pairs.simd_into(s));
     let (low, high) = a.widening_mul(b);
     ((low + 0x4000) >> 15).narrow((high + 0x4000) >> 15)
+}
+
+/// The least of each of four vectors among `lanes`, for the price of about one such search.
+#[inline(always)]
+pub fn least_of_each<S: Simd>(lanes: Mask<S>, vectors: [Floats<S>; 4]) -> [f32; 4] {
+    #[inline(always)]
+    fn fold<S: Simd>(a: Floats<S>, b: Floats<S>) -> Floats<S> {
+        a.zip_low(b).min(a.zip_high(b))
+    }
+    let [a, b, c, d] = each!(4, |i| lanes.select(vectors[i], float(vectors[i].simd, f32::MAX)));
+    let (low, high) = fold(fold(a, c), fold(b, d)).split();
+    let (low, high) = low.min(high).split();
+    *low.min(high)
+}
+
+/// Each lane as a byte, which it must fit.
+#[inline(always)]
+pub fn narrow<S: Simd>(lanes: Ints<S>) -> [i8; LANES] {
+    let (low, high) = lanes.split();
+    let (low, high) = low.narrow(high).split();
+    *low.narrow(high)
+}
+
+#[inline(always)]
+pub fn widen<S: Simd>(s: S, bytes: [i8; LANES]) -> Ints<S> {
+    Ints::from_fn(s, |lane| bytes[lane].into())
 }

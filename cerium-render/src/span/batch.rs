@@ -1,6 +1,6 @@
 //! Short spans of one material, with their pixels packed into full vectors for shading.
 
-use super::colour::{Colours, Texels, Tint};
+use super::colour::{Colours, Tint};
 use super::planes::{DEPTH, OVER_W, Planes, TINT, UV};
 use super::region::xs;
 use super::scale::scales;
@@ -47,7 +47,7 @@ impl Batch {
 }
 
 impl Canvas<'_> {
-    /// Interpolates the pixels of the first `count` spans. They reach the picture with [`Self::shade_batch`].
+    /// Interpolates the pixels of the first `count` spans. They reach the picture with [`shade`].
     #[inline(always)]
     pub fn add_to_batch<S: Simd>(
         &mut self,
@@ -58,7 +58,7 @@ impl Canvas<'_> {
     ) -> Result {
         let s = spans.0.simd;
         if self.batch.pixel_count >= FULL || self.batch.brush.material != brush.material {
-            shade_batch(s, self)?;
+            shade(s, self)?;
         }
         let (batch, paint, polygon) = (&mut *self.batch, &brush.paint, spans.polygon());
         if batch.span_count == 0 {
@@ -116,7 +116,7 @@ impl Canvas<'_> {
 /// Textures the batch's pixels, deals them back out to their spans, and empties it.
 #[simd]
 #[inline(never)]
-pub fn shade_batch<S: Simd>(s: S, canvas: &mut Canvas) -> Result {
+pub fn shade<S: Simd>(s: S, canvas: &mut Canvas) -> Result {
     let Canvas { batch, region, tile_cache, tiles, .. } = canvas;
     let Batch { samples, tints, colours, spans, claims, brush, pixel_count, span_count } = &mut **batch;
     let (paint, count) = (&brush.paint, *pixel_count);
@@ -125,20 +125,26 @@ pub fn shade_batch<S: Simd>(s: S, canvas: &mut Canvas) -> Result {
         if first >= fetched {
             fetched = tile_cache.fetch(s, *tiles, paint, samples, first..count)?;
         }
-        let texels =
-            if paint.is_textured() { tile_cache.read(s, paint, samples, first) } else { Texels::white(s) };
+        let texels = tile_cache.read(s, paint.taps(), samples, first);
         let tint = Tint(each!(2, |half| load(s, &tints[half][first..]).bitcast()));
         store::<S>(&mut colours[first..], texels.tinted(tint).pack());
         first += LANES;
     }
 
-    let mut first = 0;
+    let (mut first, coat, cutoff, outlet) = (0, paint.coat(), paint.cutoff, canvas.outlet);
     for (i, &span) in spans[..*span_count].iter().enumerate() {
         let (line, shows) = spans::unpack(span);
         let colours = Colours::unpack(load(s, &colours[first..]).expand(mask(s, shows)));
-        let [start, step, draw] = each!(3, |part| int(s, claims[part][i]));
-        let depth = xs(s, line) * step.bitcast::<Floats<S>>() + start.bitcast::<Floats<S>>();
-        region.paint(line, mask(s, shows), colours, paint, depth, draw);
+        match coat {
+            Coat::Opaque => region.cover(line, mask(s, shows), colours),
+            Coat::CutOut => {
+                let [start, step, draw] = each!(3, |part| int(s, claims[part][i]));
+                let depth = xs(s, line) * step.bitcast::<Floats<S>>() + start.bitcast::<Floats<S>>();
+                region.cut_out(line, mask(s, shows) & colours.alpha().simd_ge(cutoff), colours, depth, draw);
+            }
+            Coat::Blend => region.blend(line, mask(s, shows), colours),
+        }
+        outlet.warm(line);
         first += shows.count_ones() as usize;
     }
     batch.clear();

@@ -41,31 +41,34 @@ impl<S: Simd> Colours<S> {
     #[inline(always)]
     pub fn over(self, behind: Ints<S>) -> Self {
         // Alpha in both bytes is 257 times alpha, so 255 becomes all but a whole.
-        let order = Ints::from_fn(behind.simd, |lane| 0x0202_0202 + 0x0404_0404 * (lane as i32 % 4));
-        let alpha =
-            (self.0[1].swizzle_dyn_within_blocks(order.to_bytes()).cast_unsigned() >> 1).cast_signed();
+        let alpha = (shuffle(self.0[1].bitcast(), [2; 4]).cast_unsigned() >> 1).cast_signed();
         let behind = split_bytes(behind);
         Self(each!(2, |half| behind[half] + times_fraction(self.0[half] - behind[half], alpha)))
     }
 }
 
 impl<S: Simd> Texels<S> {
+    /// What [`Self::read`] needs of two fixed-point coordinates, each under 2¹⁶: their fractions, in half a lane each.
     #[inline(always)]
-    pub fn white(s: S) -> Self {
-        Self([Pairs::splat(s, 255 << FRACTION_BITS); 2])
+    pub fn fractions([x, y]: [Ints<S>; 2]) -> Ints<S> {
+        (x | y << 16) & 0x007f_007f
     }
 
-    /// Reads `texels[index]`, in rows of `pitch`. If bilinear, mixes in its neighbours by the fractions of `at`.
+    /// With one tap, reads `texels[index]`. With four, mixes in its neighbours, in rows of `pitch`. With none, is white.
     #[inline(always)]
-    pub fn read(texels: &[i32], pitch: usize, index: Ints<S>, at: [Ints<S>; 2], bilinear: bool) -> Self {
-        if !bilinear {
-            let bytes = split_bytes(gather(texels, index));
-            return Self(each!(2, |half| bytes[half] << FRACTION_BITS));
+    pub fn read(texels: &[i32], pitch: usize, taps: usize, index: Ints<S>, fractions: Ints<S>) -> Self {
+        match taps {
+            0 => Self([Pairs::splat(index.simd, 255 << FRACTION_BITS); 2]),
+            1 => {
+                let bytes = split_bytes(gather(texels, index));
+                Self(each!(2, |half| bytes[half] << FRACTION_BITS))
+            }
+            _ => {
+                let [upper, lower] = gather_and_mix(texels, pitch, index, shuffle(fractions, [0, 1, 0, 1]));
+                let down = shuffle(fractions, [3, 2, 3, 2]);
+                Self(each!(2, |half| upper[half] + times_fraction(lower[half] - upper[half], down)))
+            }
         }
-        let [across, down] = each!(2, |axis| twice(at[axis] & ((1 << FRACTION_BITS) - 1)));
-        let [upper, lower] = gather_and_mix(texels, pitch, index, across);
-        Self(each!(2, |half| upper[half]
-            + times_fraction(lower[half] - upper[half], down << (15 - FRACTION_BITS))))
     }
 
     #[inline(always)]
@@ -98,7 +101,7 @@ impl<S: Simd> Tint<S> {
         // A fraction cannot reach one, so this multiplies twice the tint by half the light.
         const HALF: i32 = 1 << 14;
         let light = bound(light * HALF as f32, 0.0, HALF as f32).to_int::<Ints<S>>();
-        let lights = [twice(light), (light | (HALF << 16)).bitcast()];
+        let lights = [shuffle(light, [0, 1, 0, 1]), (light | (HALF << 16)).bitcast()];
         Self(each!(2, |half| times_fraction(self.0[half] << 1, lights[half])))
     }
 

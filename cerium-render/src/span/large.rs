@@ -1,120 +1,182 @@
-//! Large polygons. Each is cut along the cells into *pieces* of up to sixteen spans, one above another.
+//! Large polygons. Each is cut along a fixed grid into *pieces*: up to sixteen spans, one above another.
 //!
-//! Opaque pieces wait until the region's visibility is settled, so that each pixel is shaded once.
+//! Pieces are shaded many at a time. Opaque ones wait until the region's visibility is settled, so that each
+//! pixel is shaded once.
 
-use super::piece::shade_pieces;
 use super::planes::{DEPTH, Planes, TINT};
 use super::polygons::Polygons;
 use super::region::{self, COLUMNS, REGION, xs};
-use super::{Brush, Canvas, spans};
+use super::{Brush, Canvas, batch, spans, stroke};
 use crate::fill_rule::{self, Edge};
 use crate::lanes::*;
 use crate::material::Coat;
 use bytemuck::{Pod, Zeroable};
 use cerium_core::Result;
 
+/// A piece is this many columns wide.
+pub const WIDE: usize = 2;
 const POLYGONS: usize = 32;
-const PIECES: usize = 96;
+const PIECES: usize = 48;
+const PIECES_A_POLYGON: usize = COLUMNS / WIDE * REGION / LANES;
 
 /// Pieces that passed the depth test, and their polygons.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct Queue {
     pub pieces: [Piece; PIECES],
-    pub planes: [Planes; POLYGONS / LANES],
-    pub(super) brushes: [Brush; POLYGONS],
-    pub piece_count: usize,
-    polygon_count: usize,
+    planes: [Planes; POLYGONS / LANES],
+    brushes: [Brush; POLYGONS],
+    /// How many pieces and polygons there are.
+    count: [usize; 2],
+    /// How many of those are opaque. They come first.
+    opaque: [usize; 2],
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct Piece {
-    /// By row: the bits of the pixels that show.
-    pub shows: Line,
-    /// By row: the first and last pixel of the line that the polygon covers.
+    /// By column and row: the bits of the pixels that show. Its lines are numbered in this order too.
+    pub shows: [Line; WIDE],
+    /// By row: the first and last pixel that the polygon covers, counted within the region.
     pub extent: [[i8; LANES]; 2],
     pub polygon: usize,
+    /// The first column and row.
     pub column: usize,
     pub top: usize,
     padding: usize,
 }
 
-impl Queue {
-    pub fn clear(&mut self) {
-        (self.piece_count, self.polygon_count) = (0, 0);
+impl Piece {
+    /// The region's number for one of its lines.
+    #[inline(always)]
+    pub fn line(&self, line: usize) -> usize {
+        (self.top + line % LANES) * COLUMNS + self.column + line / LANES
+    }
+
+    /// A bit for each of its lines on which something shows.
+    #[inline(always)]
+    pub fn lines<S: Simd>(&self, s: S) -> u32 {
+        bits(load(s, &self.shows[0]).simd_ne(0)) | bits(load(s, &self.shows[1]).simd_ne(0)) << LANES
     }
 }
 
-/// Draws the polygon in `lane`.
-#[inline(always)]
-pub fn draw<S: Simd>(
-    s: S,
-    canvas: &mut Canvas,
-    queue: &mut Queue,
-    brush: &Brush,
-    polygons: &mut Polygons<S>,
-    lane: usize,
-) -> Result {
-    let open = open_cells(s, canvas, polygons, lane);
-    if open == 0 {
-        return Ok(());
-    }
-    if queue.piece_count + LANES > PIECES || queue.polygon_count == POLYGONS {
-        finish(s, canvas, queue)?;
-    }
-    let (first_piece, opaque) = (queue.piece_count, brush.paint.coat() == Coat::Opaque);
-    let (depth, draw) = (polygons.planes.splat(s, DEPTH, lane), int(s, brush.draw));
-    let edges = each!(3, |i| {
-        let Edge { at, dx, dy } = &polygons.edges[i];
-        Edge { at: int(s, at[lane]), dx: int(s, dx[lane]), dy: int(s, dy[lane]) }
-    });
-    for top in (0..REGION).step_by(LANES) {
-        let columns = open >> (top / LANES * COLUMNS) & first_lanes(COLUMNS);
-        if columns == 0 {
-            continue;
-        }
-        let rows = lane_numbers(s) + top as i32;
-        let [first, last] = fill_rule::inside(&edges, rows, [int(s, 0), int(s, REGION as i32 - 1)]);
-        let starts = *depth.on_row(rows.to_float());
-        for column in ones(columns) {
-            let extent = [(first - (column * LANES) as i32).max(0), (last - (column * LANES) as i32).min(15)];
-            let (covered, across) = (spans::pixels(extent), xs(s, column) * depth.dx);
-            let (piece, mut any) = (&mut queue.pieces[queue.piece_count], 0);
-            store::<S>(&mut piece.shows, covered);
-            for row in ones(bits(covered.simd_ne(0))) {
-                let (line, depth) = ((top + row) * COLUMNS + column, across + starts[row]);
-                let shows = canvas.region.test(line, mask(s, piece.shows[row].cast_unsigned()), depth, draw);
-                if opaque {
-                    canvas.region.claim(line, shows, depth, draw);
-                    canvas.region.waiting[column][top + row] |= bits(shows).cast_signed();
-                }
-                piece.shows[row] = bits(shows).cast_signed();
-                any |= bits(shows);
-            }
-            piece.extent = each!(2, |end| extent[end].max(-1).min(16).map(|pixel| pixel as i8));
-            (piece.polygon, piece.column, piece.top) = (queue.polygon_count, column, top);
-            queue.piece_count += usize::from(any != 0);
-        }
-    }
-    if queue.piece_count == first_piece {
-        return Ok(());
+impl Queue {
+    pub fn clear(&mut self) {
+        (self.count, self.opaque) = ([0; 2], [0; 2]);
     }
 
-    polygons.set_up_varyings();
-    let polygon = queue.polygon_count;
-    queue.planes[polygon / LANES].copy_polygon(polygon, polygons.planes, lane, TINT + brush.tints);
-    queue.brushes[polygon] = *brush;
-    if opaque {
-        queue.polygon_count += 1;
-    } else {
-        shade_pieces(s, canvas, queue, first_piece)?;
-        queue.piece_count = first_piece;
+    /// What a piece is painted with, and the planes among which its polygon's are.
+    #[inline(always)]
+    pub(super) fn polygon_of(&self, piece: &Piece) -> (&Brush, &Planes) {
+        (&self.brushes[piece.polygon], &self.planes[piece.polygon / LANES])
     }
-    if brush.paint.coat() != Coat::Blend {
-        canvas.region.touch(open);
+
+    /// Adds the pieces of the polygon in `lane` that pass the depth test.
+    #[inline(always)]
+    pub(super) fn add<S: Simd>(
+        &mut self,
+        s: S,
+        canvas: &mut Canvas,
+        brush: &Brush,
+        polygons: &mut Polygons<S>,
+        lane: usize,
+    ) -> Result {
+        let open = open_cells(s, canvas, polygons, lane);
+        if open == 0 {
+            return Ok(());
+        }
+        if self.count[0] + PIECES_A_POLYGON > PIECES || self.count[1] == POLYGONS {
+            self.shade_all(s, canvas)?;
+        }
+        let ([mut count, polygon], opaque) = (self.count, brush.paint.coat() == Coat::Opaque);
+        let (depth, draw) = (polygons.planes.splat(s, DEPTH, lane), int(s, brush.draw));
+        let edges = each!(3, |i| {
+            let Edge { at, dx, dy } = &polygons.edges[i];
+            Edge { at: int(s, at[lane]), dx: int(s, dx[lane]), dy: int(s, dy[lane]) }
+        });
+        for top in (0..REGION).step_by(LANES) {
+            let open = open >> (top / LANES * COLUMNS) & first_lanes(COLUMNS);
+            if open == 0 {
+                continue;
+            }
+            let rows = lane_numbers(s) + top as i32;
+            let [first, last] = fill_rule::inside(&edges, rows, [int(s, 0), int(s, REGION as i32 - 1)]);
+            let starts = *depth.on_row(rows.to_float());
+            for column in (0..COLUMNS).step_by(WIDE) {
+                let (piece, mut any) = (&mut self.pieces[count], 0);
+                for (column, shows) in (column..).zip(&mut piece.shows) {
+                    let left = (column * LANES) as i32;
+                    let covered = spans::pixels([first - left, last - left]) & -((open >> column & 1) as i32);
+                    let across = xs(s, column) * depth.dx;
+                    store::<S>(shows, covered);
+                    for row in ones(bits(covered.simd_ne(0))) {
+                        let (line, depth) = ((top + row) * COLUMNS + column, across + starts[row]);
+                        let passed =
+                            canvas.region.test(line, mask(s, shows[row].cast_unsigned()), depth, draw);
+                        if opaque {
+                            canvas.region.claim(line, passed, depth, draw);
+                            canvas.region.waiting[column][top + row] |= bits(passed).cast_signed();
+                        }
+                        shows[row] = bits(passed).cast_signed();
+                        any |= bits(passed);
+                    }
+                }
+                let (left, right) = ((column * LANES) as i32, ((column + WIDE) * LANES) as i32 - 1);
+                piece.extent = [narrow(first.max(left)), narrow(last.min(right))];
+                (piece.polygon, piece.column, piece.top) = (polygon, column, top);
+                count += usize::from(any != 0);
+            }
+        }
+
+        if count > self.count[0] {
+            polygons.set_up_varyings();
+            self.planes[polygon / LANES].copy_polygon(polygon, polygons.planes, lane, TINT + brush.tints);
+            self.brushes[polygon] = *brush;
+            self.count = [count, polygon + 1];
+            if opaque {
+                self.opaque = self.count;
+                canvas.region.touch(open);
+            }
+        }
+        Ok(())
     }
-    Ok(())
+
+    /// Shades the cut-out or blended pieces, in order.
+    #[inline(always)]
+    pub(super) fn shade_sheer<S: Simd>(&mut self, s: S, canvas: &mut Canvas) -> Result {
+        if self.count[0] > self.opaque[0] {
+            stroke::shade(s, canvas, self, self.opaque[0]..self.count[0])?;
+            self.count = self.opaque;
+        }
+        Ok(())
+    }
+
+    /// Shades what still shows of the opaque pieces. The others must be shaded first.
+    #[inline(always)]
+    pub(super) fn shade_opaque<S: Simd>(&mut self, s: S, canvas: &mut Canvas) -> Result {
+        if self.opaque[0] == 0 {
+            return Ok(());
+        }
+        // A cut-out in the batch may yet take pixels away.
+        batch::shade(s, canvas)?;
+        // Of the pieces that passed the depth test at a pixel, the last is the nearest.
+        for piece in self.pieces[..self.opaque[0]].iter_mut().rev() {
+            for (shows, waiting) in piece.shows.iter_mut().zip(&mut canvas.region.waiting[piece.column..]) {
+                let (passed, free) = (load(s, shows), load(s, &waiting[piece.top..]));
+                store::<S>(shows, passed & free);
+                store::<S>(&mut waiting[piece.top..], free & !passed);
+            }
+        }
+        stroke::shade(s, canvas, self, 0..self.opaque[0])?;
+        self.clear();
+        Ok(())
+    }
+
+    #[inline(always)]
+    pub(super) fn shade_all<S: Simd>(&mut self, s: S, canvas: &mut Canvas) -> Result {
+        self.shade_sheer(s, canvas)?;
+        self.shade_opaque(s, canvas)
+    }
 }
 
 /// The cells in which the polygon is not known to be hidden.
@@ -128,24 +190,4 @@ fn open_cells<S: Simd>(s: S, canvas: &mut Canvas, polygons: &Polygons<S>, lane: 
     });
     let nearest = depth.value(corner).min(polygons.nearest(lane) * super::DEPTH_SLACK);
     canvas.region.open_cells(region::cells(columns, rows), nearest)
-}
-
-/// Shades what still shows of the pieces that wait, and empties the queue.
-#[inline(always)]
-pub fn finish<S: Simd>(s: S, canvas: &mut Canvas, queue: &mut Queue) -> Result {
-    if queue.piece_count == 0 {
-        return Ok(());
-    }
-    // A cut-out in the batch may yet take pixels away.
-    super::batch::shade_batch(s, canvas)?;
-    // Of the pieces that passed the depth test at a pixel, the last is the nearest.
-    for piece in queue.pieces[..queue.piece_count].iter_mut().rev() {
-        let waiting = &mut canvas.region.waiting[piece.column][piece.top..];
-        let (passed, free) = (load(s, &piece.shows), load(s, waiting));
-        store::<S>(&mut piece.shows, passed & free);
-        store::<S>(waiting, free & !passed);
-    }
-    shade_pieces(s, canvas, queue, 0)?;
-    queue.clear();
-    Ok(())
 }

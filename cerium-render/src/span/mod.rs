@@ -6,18 +6,19 @@
 //! | polygon | its spans are shaded | with tiles from |
 //! |---|---|---|
 //! | `small` | packed together in a `batch` | the `tile_cache` |
-//! | `large` | in place, a `piece` at a time | a `window` |
+//! | `large` | in place, a `stroke` at a time | a `window` |
 
 mod batch;
 mod colour;
 mod large;
-mod piece;
+mod outlet;
 mod planes;
 mod polygons;
 mod region;
 mod scale;
 mod small;
 mod spans;
+mod stroke;
 mod tile_cache;
 mod tiles;
 mod window;
@@ -58,9 +59,11 @@ struct Canvas<'a> {
     region: &'a mut Region,
     batch: &'a mut Batch,
     tile_cache: &'a mut TileCache,
-    strokes: &'a mut piece::Strokes,
+    strokes: &'a mut stroke::Strokes,
+    shipment: &'a mut window::Shipment,
     window: &'a mut window::Window,
     tiles: Tiles<'a>,
+    outlet: outlet::Outlet<'a>,
     scale: bool,
 }
 
@@ -94,6 +97,8 @@ pub fn task<S: Simd>(
         strokes: spe.alloc_one_stale()?,
         window: spe.alloc_one_stale()?,
         tiles: Tiles { spe, texels },
+        shipment: spe.alloc_one_stale()?,
+        outlet: outlet::Outlet { spe, pixels },
         scale: settings.scale,
     };
     let (desk, words) = (spe.alloc_one_stale::<Desk>()?, spe.alloc_one_stale::<PolygonPack>()?);
@@ -142,7 +147,7 @@ pub fn task<S: Simd>(
             let header: Header = *bytemuck::from_bytes(bytemuck::cast_slice(&words[..HEADER_WORDS]));
             if header.material != desk.brush.material {
                 // Cut-outs in the batch have no depth yet, and blended pixels are tested only once.
-                batch::shade_batch(s, &mut canvas)?;
+                batch::shade(s, &mut canvas)?;
                 spe.get(paints, header.material as usize, from_mut(&mut desk.brush.paint))?;
                 settings.filter.inspect(|&filter| desk.brush.paint.set_filter(filter));
             }
@@ -157,9 +162,9 @@ pub fn task<S: Simd>(
             )?;
         }
     }
-    large::finish(s, &mut canvas, &mut desk.queue)?;
-    batch::shade_batch(s, &mut canvas)?;
-    spe.put_rect(pixels, bytemuck::cast_slice(&canvas.region.colour), REGION)
+    desk.queue.shade_all(s, &mut canvas)?;
+    batch::shade(s, &mut canvas)?;
+    canvas.outlet.put(canvas.region)
 }
 
 #[simd]
@@ -168,7 +173,7 @@ fn draw_pack<S: Simd>(s: S, canvas: &mut Canvas, desk: &mut Desk, pack: &Pack, c
     let Desk { planes, lines, triangles, queue, brush } = desk;
     let blended = brush.paint.coat() == Coat::Blend;
     if blended {
-        large::finish(s, canvas, queue)?;
+        queue.shade_opaque(s, canvas)?;
     }
 
     let (mut words, mut count) =
@@ -193,14 +198,20 @@ fn draw_pack<S: Simd>(s: S, canvas: &mut Canvas, desk: &mut Desk, pack: &Pack, c
             let next = large.trailing_zeros() as usize;
             let before = if blended { small & first_lanes(next) } else { small };
             if before != 0 {
+                queue.shade_sheer(s, canvas)?;
                 small::draw(s, canvas, lines, brush, &mut polygons, before)?;
                 canvas.region.touch(if blended { 0 } else { cells });
             }
             if large != 0 {
-                large::draw(s, canvas, queue, brush, &mut polygons, next)?;
+                queue.add(s, canvas, brush, &mut polygons, next)?;
             }
             (small, large) = (small & !before, large & large.wrapping_sub(1));
         }
+    }
+    if brush.paint.coat() == Coat::CutOut {
+        // The sooner it has claimed its pixels, the more it hides.
+        queue.shade_sheer(s, canvas)?;
+        canvas.region.touch(cells);
     }
     Ok(())
 }

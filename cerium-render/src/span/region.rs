@@ -2,7 +2,6 @@
 
 use super::colour::Colours;
 use crate::lanes::*;
-use crate::material::{Coat, Paint};
 use bytemuck::{Pod, Zeroable};
 
 /// A region's side, in pixels.
@@ -88,27 +87,31 @@ impl Region {
         self.waiting[line % COLUMNS][line % LINES / COLUMNS] &= !pixels.cast_signed();
     }
 
-    /// Puts shaded pixels in the picture. Only a cut-out, whose shape is known at last, needs its depth here.
+    /// Paints over `pixels`.
     #[inline(always)]
-    pub fn paint<S: Simd>(
+    pub fn cover<S: Simd>(&mut self, line: usize, pixels: Mask<S>, colours: Colours<S>) {
+        overwrite(&mut self.colour[line % LINES], pixels, colours.pack() & 0xff_ffff);
+    }
+
+    #[inline(always)]
+    pub fn blend<S: Simd>(&mut self, line: usize, pixels: Mask<S>, colours: Colours<S>) {
+        self.cover(line, pixels, colours.over(load(pixels.token(), &self.colour[line % LINES])));
+    }
+
+    /// A cut-out claims its pixels only now that its shape is known, and others may have come first.
+    #[inline(always)]
+    pub fn cut_out<S: Simd>(
         &mut self,
         line: usize,
-        mut pixels: Mask<S>,
-        mut colours: Colours<S>,
-        paint: &Paint,
+        pixels: Mask<S>,
+        colours: Colours<S>,
         depth: Floats<S>,
         draw: Ints<S>,
     ) {
-        match paint.coat() {
-            Coat::Opaque => {}
-            Coat::CutOut => {
-                pixels = self.test(line, pixels & colours.alpha().simd_ge(paint.cutoff), depth, draw);
-                self.claim(line, pixels, depth, draw);
-                self.stop_waiting(line, bits(pixels));
-            }
-            Coat::Blend => colours = colours.over(load(draw.simd, &self.colour[line % LINES])),
-        }
-        overwrite(&mut self.colour[line % LINES], pixels, colours.pack() & 0xff_ffff);
+        let pixels = self.test(line, pixels, depth, draw);
+        self.claim(line, pixels, depth, draw);
+        self.stop_waiting(line, bits(pixels));
+        self.cover(line, pixels, colours);
     }
 
     /// Notes that depths in `cells` may have changed.

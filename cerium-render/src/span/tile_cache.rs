@@ -16,7 +16,7 @@ use std::ops::Range;
 
 const PITCH: usize = TILE + 1;
 const SLOT: usize = PITCH * PITCH;
-const SLOTS: usize = 352;
+const SLOTS: usize = 320;
 const INDEX_BITS: u32 = 11;
 /// Matches no key, since it would name a slot that does not exist.
 const EMPTY: i32 = (1 << INDEX_BITS) - 1;
@@ -42,7 +42,7 @@ impl TileCache {
     }
 
     /// Brings in the tiles under `pixels`, or under as many as fit, and returns where it stopped.
-    /// Their samples become what [`Self::read`] takes: fixed-point coordinates, and an index for the scale.
+    /// Their samples become what [`Self::read`] takes: an index for u, and the fractions for v.
     #[inline(always)]
     pub fn fetch<S: Simd>(
         &mut self,
@@ -83,8 +83,8 @@ impl TileCache {
             }
 
             let [x, y] = each!(2, |axis| at[axis] >> FRACTION_BITS & (TILE as i32 - 1));
-            store::<S>(&mut samples.scale[first..], slot * SLOT as i32 + y * PITCH as i32 + x);
-            each!(2, |axis| store::<S>(&mut samples.uv[axis][first..], at[axis]));
+            store::<S>(&mut samples.uv[0][first..], slot * SLOT as i32 + y * PITCH as i32 + x);
+            store::<S>(&mut samples.uv[1][first..], Texels::fractions([at[0] & 0xffff, at[1]]));
             first += LANES;
         }
         for slot in known..self.used {
@@ -95,10 +95,9 @@ impl TileCache {
 
     /// The texels of sixteen pixels that have just been fetched.
     #[inline(always)]
-    pub fn read<S: Simd>(&self, s: S, paint: &Paint, samples: &Samples, first: usize) -> Texels<S> {
-        let (index, at) =
-            (load(s, &samples.scale[first..]), each!(2, |axis| load(s, &samples.uv[axis][first..])));
-        Texels::read(self.texels.as_flattened(), PITCH, index, at, paint.is_bilinear())
+    pub fn read<S: Simd>(&self, s: S, taps: usize, samples: &Samples, first: usize) -> Texels<S> {
+        let [index, fractions] = each!(2, |part| load(s, &samples.uv[part][first..]));
+        Texels::read(self.texels.as_flattened(), PITCH, taps, index, fractions)
     }
 
     #[inline(always)]

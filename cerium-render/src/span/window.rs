@@ -1,8 +1,9 @@
-//! The tiles under one piece of a large polygon, laid out row by row in the store.
+//! The tiles under one stroke of a large polygon, laid out row by row in the store.
 //!
 //! Wrapping is settled as the tiles are copied, so a pixel finds its texel with two shifts and no look-up.
 
 use super::colour::{FRACTION_BITS, TEXEL, Texels};
+use super::planes::Plane;
 use super::tiles::Tiles;
 use crate::Wrap;
 use crate::lanes::*;
@@ -12,24 +13,36 @@ use bytemuck::{Pod, Zeroable};
 use cerium_core::Result;
 
 const SIDE: usize = 64;
+const TILES_A_SIDE: usize = SIDE / TILE;
+/// From fixed-point texels to tiles.
+const TILE_BITS: u32 = FRACTION_BITS + TILE.ilog2();
 
-pub type Window = [i32; SIDE * SIDE];
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Window([i32; SIDE * SIDE]);
+
+impl Window {
+    #[inline(always)]
+    pub fn read<S: Simd>(&self, taps: usize, index: Ints<S>, fractions: Ints<S>) -> Texels<S> {
+        Texels::read(&self.0, SIDE, taps, index, fractions)
+    }
+}
 
 /// Which part of a tapestry a window shows.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct Frame {
     copy: ReducedCopy,
-    pub axes: [Axis; 2],
+    axes: [Axis; 2],
 }
 
 /// One direction of a frame. A texture coordinate `u` lies at `(u - start) * gain + offset` in the window.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub struct Axis {
-    pub start: f32,
-    pub gain: f32,
-    pub offset: f32,
+struct Axis {
+    start: f32,
+    gain: f32,
+    offset: f32,
     /// The furthest place that is needed. Stopping there also clamps.
     last: f32,
     first_tile: i32,
@@ -39,82 +52,122 @@ pub struct Axis {
 impl Axis {
     #[inline(always)]
     fn new(wrap: Wrap, size: i32, bilinear: bool, [low, high]: [f32; 2]) -> Option<Self> {
-        let (texels, first_tap) = (size as f32, if bilinear { 0.5 } else { 0.0 });
-        let (start, gain) = match wrap {
-            Wrap::Repeat => ((low - first_tap / texels).floor(), texels),
-            Wrap::Clamp => (0.0, texels),
+        let (end, offset) = ((size << FRACTION_BITS) as f32, if bilinear { 0.5 - TEXEL / 2.0 } else { 0.0 });
+        let (start, gain, limit) = match wrap {
+            // Such a copy repeats tile by tile.
+            Wrap::Repeat if size % TILE as i32 == 0 || size & (size - 1) == 0 => {
+                ((low + offset / end).floor(), end, 1e9)
+            }
+            // Any other reaches no further than the filling of its last tile.
+            Wrap::Repeat if (high + offset / end).floor() > (low + offset / end).floor() => return None,
+            Wrap::Repeat => ((low + offset / end).floor(), end, end - 1.0),
+            Wrap::Clamp => (0.0, end, end - TEXEL),
             Wrap::Mirror if high > low.floor() + 1.0 => return None,
-            Wrap::Mirror if low.floor() as i32 % 2 == 0 => (low.floor(), texels),
-            Wrap::Mirror => (low.floor() + 1.0, -texels),
+            Wrap::Mirror if low.floor() as i32 % 2 == 0 => (low.floor(), end, end - TEXEL),
+            Wrap::Mirror => (low.floor() + 1.0, -end, end - TEXEL),
         };
-        let (gain, offset) = (gain * TEXEL, if bilinear { 0.5 - TEXEL / 2.0 } else { 0.0 });
-        let [a, b] = [low, high].map(|end| ((end - start) * gain + offset) as i32);
-        let last_texel = (size - 1) << FRACTION_BITS;
-        let limit = match wrap {
-            // Such a copy repeats tile by tile. Any other only reaches into its last tile's filling.
-            Wrap::Repeat if size % TILE as i32 == 0 || size & (size - 1) == 0 => i32::MAX,
-            Wrap::Repeat if b >= size << FRACTION_BITS => return None,
-            Wrap::Repeat => b,
-            Wrap::Clamp | Wrap::Mirror => last_texel,
-        };
-        let [low, high] = [a.min(b), a.max(b)].map(|end| end.min(limit).max(0));
-        let first_tile = (low.min(last_texel) >> FRACTION_BITS) / TILE as i32;
-        let origin = (first_tile * TILE as i32) << FRACTION_BITS;
-        let tiles = (((high - origin) >> FRACTION_BITS) + i32::from(bilinear)) / TILE as i32 + 1;
+        let ends = if gain > 0.0 { [low, high] } else { [high, low] };
+        let [low, high] = ends.map(|end| ((end - start) * gain + offset).clamp(0.0, limit) as i32);
+        let first_tile = low.min((size - 1) << FRACTION_BITS) >> TILE_BITS;
+        let origin = first_tile << TILE_BITS;
+        let tiles = ((high - origin + (i32::from(bilinear) << FRACTION_BITS)) >> TILE_BITS) + 1;
         let (offset, last) = (offset - origin as f32, (high - origin) as f32);
-        (tiles <= (SIDE / TILE) as i32).then_some(Self { start, gain, offset, last, first_tile, tiles })
+        (tiles <= TILES_A_SIDE as i32).then_some(Self { start, gain, offset, last, first_tile, tiles })
     }
 }
 
 impl Frame {
-    /// The frame around a range of u and a range of v, if a window can show them.
+    /// The frame around a range of u and a range of v, if there is a texture and a window can show them.
     #[inline(always)]
     pub fn around(paint: &Paint, scale: i32, ranges: [[f32; 2]; 2]) -> Option<Self> {
-        let copy = paint.tapestry.copy(scale);
+        let copy = paint.is_textured().then(|| paint.tapestry.copy(scale))?;
         let axes =
             each!(2, |axis| Axis::new(paint.wrap(axis), copy.size[axis], paint.is_bilinear(), ranges[axis])?);
         Some(Self { copy, axes })
     }
 
-    /// Visits each tile, with its place in the window.
     #[inline(always)]
-    fn for_each_tile(&self, mut visit: impl FnMut(i32, usize) -> Result) -> Result {
-        let [across, down] = self.axes;
-        let mut row = down.first_tile;
-        for y in 0..down.tiles as usize {
-            let mut column = across.first_tile;
-            for x in 0..across.tiles as usize {
-                visit(self.copy.tile(column, row), (y * SIDE + x) * TILE)?;
-                column = self.copy.next(0, column);
-            }
-            row = self.copy.next(1, row);
+    pub fn tiles(&self) -> usize {
+        (self.axes[0].tiles * self.axes[1].tiles) as usize
+    }
+
+    /// From the plane of u or v, over w, to that of the place in the window.
+    #[inline(always)]
+    pub fn place<S: Simd>(&self, axis: usize, uv: Plane<S>, over_w: Plane<S>) -> Plane<S> {
+        let (Axis { start, gain, offset, .. }, uv, over_w) =
+            (self.axes[axis], [uv.at, uv.dx, uv.dy], [over_w.at, over_w.dx, over_w.dy]);
+        let [at, dx, dy] = each!(3, |i| (uv[i] - over_w[i] * start) * gain + over_w[i] * offset);
+        Plane { at, dx, dy }
+    }
+
+    /// For sixteen places in the window: the texel's index, and the place in fixed point.
+    #[inline(always)]
+    pub fn locate<S: Simd>(&self, place: [Floats<S>; 2]) -> (Ints<S>, [Ints<S>; 2]) {
+        let at @ [x, y] = each!(2, |axis| bound(place[axis], 0.0, self.axes[axis].last).to_int::<Ints<S>>());
+        ((y >> FRACTION_BITS) << SIDE.ilog2() | x >> FRACTION_BITS, at)
+    }
+}
+
+/// How many tiles the prefetcher runs ahead of the copies.
+const LEAD: usize = 24;
+const SHIPMENT: usize = 320;
+
+/// The tiles of several frames in one list, so that those of the next windows travel while one is in use.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Shipment {
+    tiles: [i32; SHIPMENT + LEAD + LANES],
+    /// Where each tile goes in its window.
+    places: [i32; SHIPMENT + LEAD + LANES],
+    count: usize,
+    delivered: usize,
+}
+
+impl Shipment {
+    pub fn clear(&mut self) {
+        (self.count, self.delivered) = (0, 0);
+    }
+
+    pub fn has_room(&self) -> bool {
+        self.count + TILES_A_SIDE * TILES_A_SIDE <= SHIPMENT
+    }
+
+    /// Lists a frame's tiles, two rows of them at a time.
+    #[inline(always)]
+    pub fn add<S: Simd>(&mut self, s: S, Frame { copy, axes }: &Frame) {
+        let (x, mut y) =
+            (lane_numbers(s) & (TILES_A_SIDE as i32 - 1), lane_numbers(s) >> TILES_A_SIDE.ilog2());
+        let columns = copy.repeated(0, x + axes[0].first_tile);
+        for _ in 0..(axes[1].tiles + 1) / 2 {
+            let wanted = x.simd_lt(axes[0].tiles) & y.simd_lt(axes[1].tiles);
+            let tiles = copy.repeated(1, y + axes[1].first_tile) * copy.tiles[0] + columns + copy.tile(0, 0);
+            store::<S>(&mut self.tiles[self.count..], tiles.compress(wanted));
+            store::<S>(
+                &mut self.places[self.count..],
+                ((y * SIDE as i32 + x) * TILE as i32).compress(wanted),
+            );
+            self.count += bits(wanted).count_ones() as usize;
+            y += 2;
         }
+    }
+
+    /// Starts the first tiles on their way.
+    #[inline(always)]
+    pub fn announce(&mut self, tiles: Tiles) {
+        self.tiles[self.count..][..LEAD].fill(0);
+        self.tiles[..self.count.min(LEAD)].iter().for_each(|&tile| tiles.prefetch(tile));
+    }
+
+    /// Gets the next `count` tiles.
+    #[inline(always)]
+    pub fn deliver(&mut self, count: usize, tiles: Tiles, window: &mut Window) -> Result {
+        let next = self.delivered..self.delivered + count;
+        let ahead = &self.tiles[next.start + LEAD..][..count];
+        for ((&tile, &place), &ahead) in self.tiles[next.clone()].iter().zip(&self.places[next]).zip(ahead) {
+            tiles.get::<TILE, TILE>(tile, &mut window.0[place as usize..], SIDE)?;
+            tiles.prefetch(ahead);
+        }
+        self.delivered += count;
         Ok(())
-    }
-
-    #[inline(always)]
-    pub fn prefetch(&self, tiles: Tiles) -> Result {
-        self.for_each_tile(
-            #[inline(always)]
-            |tile, _| {
-                tiles.prefetch(tile);
-                Ok(())
-            },
-        )
-    }
-
-    #[inline(always)]
-    pub fn fetch(&self, tiles: Tiles, window: &mut Window) -> Result {
-        self.for_each_tile(
-            #[inline(always)]
-            |tile, place| tiles.get::<TILE, TILE>(tile, &mut window[place..], SIDE),
-        )
-    }
-
-    /// The texels at sixteen places in the window.
-    #[inline(always)]
-    pub fn read<S: Simd>(&self, window: &Window, at: [Floats<S>; 2], bilinear: bool) -> Texels<S> {
-        let at @ [x, y] = each!(2, |axis| bound(at[axis], 0.0, self.axes[axis].last).to_int::<Ints<S>>());
-        Texels::read(window, SIDE, (y >> FRACTION_BITS) << SIDE.ilog2() | x >> FRACTION_BITS, at, bilinear)
     }
 }
