@@ -166,6 +166,8 @@ unsafe fn copy_rows<T>(from: *const T, from_stride: usize, to: *mut T, to_stride
 }
 
 /// Asks for the lines of a range to be brought near. It is only a hint, so any address will do.
+///
+/// Near is the second cache. Lines bound for the first would hold its few fill buffers while they travel.
 #[inline(always)]
 pub(super) fn prefetch(start: *const u8, bytes: usize) {
     for offset in (0..bytes).step_by(LINE) {
@@ -173,12 +175,12 @@ pub(super) fn prefetch(start: *const u8, bytes: usize) {
         #[cfg(all(target_arch = "x86_64", not(miri)))]
         // SAFETY: a prefetch never faults, and every x86-64 has SSE.
         unsafe {
-            std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(_line.cast());
+            std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T1 }>(_line.cast());
         }
         #[cfg(all(target_arch = "aarch64", not(miri)))]
         // SAFETY: a prefetch never faults, and changes no register.
         unsafe {
-            std::arch::asm!("prfm pldl1keep, [{}]", in(reg) _line, options(nostack, readonly, preserves_flags));
+            std::arch::asm!("prfm pldl2keep, [{}]", in(reg) _line, options(nostack, readonly, preserves_flags));
         }
     }
 }

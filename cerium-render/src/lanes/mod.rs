@@ -198,6 +198,14 @@ pub fn shuffle<S: Simd>(words: Ints<S>, bytes: [u8; 4]) -> Pairs<S> {
     words.swizzle_dyn_within_blocks(order.to_bytes()).bitcast()
 }
 
+/// Puts `low` and `high` in the halves of each lane, as unsigned numbers that saturate.
+#[inline(always)]
+pub fn pair_up<S: Simd>(low: Ints<S>, high: Ints<S>) -> Pairs<S> {
+    let s = low.simd;
+    on_x86!(s, pair_up(*low, *high), |line: Line| load(s, &line).bitcast());
+    (low.max(0).min(0xffff) | high.max(0).min(0xffff) << 16).bitcast()
+}
+
 /// `a * b / 32768`, rounded.
 #[inline(always)]
 pub fn times_fraction<S: Simd>(a: Pairs<S>, b: Pairs<S>) -> Pairs<S> {

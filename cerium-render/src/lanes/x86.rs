@@ -11,6 +11,9 @@ use std::arch::x86_64::*;
 /// Reorders two pairs of neighbouring texels, so that like bytes of a pair stand together, even ones first.
 const PAIR_BYTES: [u8; 16] = [0, 4, 2, 6, 8, 12, 10, 14, 1, 5, 3, 7, 9, 13, 11, 15];
 
+/// Interleaves two runs of four 16-bit numbers.
+const ZIP_HALVES: [u8; 16] = [0, 1, 8, 9, 2, 3, 10, 11, 4, 5, 12, 13, 6, 7, 14, 15];
+
 /// The last index from which `reach` entries of `table` can be read.
 #[inline(always)]
 fn last_index(table: &[i32], reach: usize) -> i32 {
@@ -65,6 +68,13 @@ pub mod avx512 {
                 let bytes = [_mm512_unpacklo_epi64(a, b), _mm512_unpackhi_epi64(a, b)];
                 each!(2, |half| cast(_mm512_maddubs_epi16(bytes[half], weights)))
             })
+        }
+    }
+
+    kernel! {
+        #[inline(always)]
+        pub fn pair_up(_token: Avx512, low: Line, high: Line) -> Line {
+            cast(_mm512_shuffle_epi8(_mm512_packus_epi32(cast(low), cast(high)), cast([ZIP_HALVES; 4])))
         }
     }
 
@@ -138,6 +148,13 @@ pub mod avx2 {
                 })
             });
             each!(2, |row| each!(2, |half| cast([low[row][half], high[row][half]])))
+        }
+    }
+
+    kernel! {
+        #[inline(always)]
+        pub fn pair_up(_token: Avx2, low: Line, high: Line) -> Line {
+            cast(halves!(|low, high| _mm256_shuffle_epi8(_mm256_packus_epi32(low, high), cast([ZIP_HALVES; 2]))))
         }
     }
 

@@ -48,15 +48,10 @@ impl<S: Simd> Colours<S> {
 }
 
 impl<S: Simd> Texels<S> {
-    /// What [`Self::read`] needs of two fixed-point coordinates, each under 2¹⁶: their fractions, in half a lane each.
+    /// With one tap, reads `texels[index]`. With none, is white.
+    /// With four, mixes in its neighbours, in rows of `pitch`, by the fractions of the place `at`.
     #[inline(always)]
-    pub fn fractions([x, y]: [Ints<S>; 2]) -> Ints<S> {
-        (x | y << 16) & 0x007f_007f
-    }
-
-    /// With one tap, reads `texels[index]`. With four, mixes in its neighbours, in rows of `pitch`. With none, is white.
-    #[inline(always)]
-    pub fn read(texels: &[i32], pitch: usize, taps: usize, index: Ints<S>, fractions: Ints<S>) -> Self {
+    pub fn read(texels: &[i32], pitch: usize, taps: usize, index: Ints<S>, at: Pairs<S>) -> Self {
         match taps {
             0 => Self([Pairs::splat(index.simd, 255 << FRACTION_BITS); 2]),
             1 => {
@@ -64,6 +59,7 @@ impl<S: Simd> Texels<S> {
                 Self(each!(2, |half| bytes[half] << FRACTION_BITS))
             }
             _ => {
+                let fractions = (at & ((1 << FRACTION_BITS) - 1)).bitcast();
                 let [upper, lower] = gather_and_mix(texels, pitch, index, shuffle(fractions, [0, 1, 0, 1]));
                 let down = shuffle(fractions, [3, 2, 3, 2]);
                 Self(each!(2, |half| upper[half] + times_fraction(lower[half] - upper[half], down)))

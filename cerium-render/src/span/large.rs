@@ -6,7 +6,7 @@
 use super::planes::{DEPTH, Planes, TINT};
 use super::polygons::Polygons;
 use super::region::{self, COLUMNS, REGION, xs};
-use super::{Brush, Canvas, batch, spans, stroke};
+use super::{Brush, Canvas, DEPTH_SLACK, batch, spans, stroke};
 use crate::fill_rule::{self, Edge};
 use crate::lanes::*;
 use crate::material::Coat;
@@ -81,7 +81,9 @@ impl Queue {
         polygons: &mut Polygons<S>,
         lane: usize,
     ) -> Result {
-        let open = open_cells(s, canvas, polygons, lane);
+        let [columns, rows] = each!(2, |axis| each!(2, |end| polygons.bounds[axis][end][lane] as usize));
+        let [farthest, nearest] = depth_range(s, polygons, lane);
+        let open = canvas.region.open_cells(region::cells(columns, rows), nearest);
         if open == 0 {
             return Ok(());
         }
@@ -90,6 +92,7 @@ impl Queue {
         }
         let ([mut count, polygon], opaque) = (self.count, brush.paint.coat() == Coat::Opaque);
         let (depth, draw) = (polygons.planes.splat(s, DEPTH, lane), int(s, brush.draw));
+        let clear = canvas.region.clear_cells(farthest);
         let edges = each!(3, |i| {
             let Edge { at, dx, dy } = &polygons.edges[i];
             Edge { at: int(s, at[lane]), dx: int(s, dx[lane]), dy: int(s, dy[lane]) }
@@ -109,7 +112,25 @@ impl Queue {
                     let covered = spans::pixels([first - left, last - left]) & -((open >> column & 1) as i32);
                     let across = xs(s, column) * depth.dx;
                     store::<S>(shows, covered);
-                    for row in ones(bits(covered.simd_ne(0))) {
+                    let rows = bits(covered.simd_ne(0));
+                    if clear >> (top / LANES * COLUMNS + column) & 1 != 0 {
+                        if opaque {
+                            for row in ones(rows) {
+                                let pixels = mask(s, shows[row].cast_unsigned());
+                                canvas.region.claim(
+                                    (top + row) * COLUMNS + column,
+                                    pixels,
+                                    across + starts[row],
+                                    draw,
+                                );
+                            }
+                            let waiting = &mut canvas.region.waiting[column][top..];
+                            store::<S>(waiting, covered | load(s, waiting));
+                        }
+                        any |= rows;
+                        continue;
+                    }
+                    for row in ones(rows) {
                         let (line, depth) = ((top + row) * COLUMNS + column, across + starts[row]);
                         let passed =
                             canvas.region.test(line, mask(s, shows[row].cast_unsigned()), depth, draw);
@@ -135,7 +156,7 @@ impl Queue {
             self.count = [count, polygon + 1];
             if opaque {
                 self.opaque = self.count;
-                canvas.region.touch(open);
+                canvas.region.touch(open, nearest);
             }
         }
         Ok(())
@@ -179,15 +200,17 @@ impl Queue {
     }
 }
 
-/// The cells in which the polygon is not known to be hidden.
+/// For each cell, limits to the polygon's depth there: the farthest, and the nearest.
 #[inline(always)]
-fn open_cells<S: Simd>(s: S, canvas: &mut Canvas, polygons: &Polygons<S>, lane: usize) -> u32 {
-    let [columns, rows] = each!(2, |axis| each!(2, |end| polygons.bounds[axis][end][lane] as usize));
+fn depth_range<S: Simd>(s: S, polygons: &Polygons<S>, lane: usize) -> [Floats<S>; 2] {
     let (depth, cell) = (polygons.planes.splat(s, DEPTH, lane), lane_numbers(s));
-    let corner = each!(2, |axis| {
-        let start = [cell & (COLUMNS as i32 - 1), cell >> COLUMNS.ilog2()][axis] << 4;
-        [depth.dx, depth.dy][axis].simd_gt(0.0).select(start + 15, start).to_float()
-    });
-    let nearest = depth.value(corner).min(polygons.nearest(lane) * super::DEPTH_SLACK);
-    canvas.region.open_cells(region::cells(columns, rows), nearest)
+    let [left, top] = each!(2, |axis| ([cell & (COLUMNS as i32 - 1), cell >> COLUMNS.ilog2()][axis] << 4)
+        .to_float::<Floats<S>>());
+    let [rows, columns] =
+        [[depth.on_row(top), depth.on_row(top + 15.0)], [depth.dx * left, depth.dx * (left + 15.0)]];
+    let [farthest, nearest] = polygons.depth_range(lane);
+    [
+        (rows[0].min(rows[1]) + columns[0].min(columns[1])).max(farthest * (1.0 / DEPTH_SLACK)),
+        (rows[0].max(rows[1]) + columns[0].max(columns[1])).min(nearest * DEPTH_SLACK),
+    ]
 }

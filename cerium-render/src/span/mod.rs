@@ -159,6 +159,7 @@ pub fn task<S: Simd>(
                 desk,
                 &Pack { header, words, origin, perspective: view.perspective },
                 cells,
+                label.nearest * DEPTH_SLACK,
             )?;
         }
     }
@@ -169,7 +170,14 @@ pub fn task<S: Simd>(
 
 #[simd]
 #[inline(never)]
-fn draw_pack<S: Simd>(s: S, canvas: &mut Canvas, desk: &mut Desk, pack: &Pack, cells: u32) -> Result {
+fn draw_pack<S: Simd>(
+    s: S,
+    canvas: &mut Canvas,
+    desk: &mut Desk,
+    pack: &Pack,
+    cells: u32,
+    nearest: f32,
+) -> Result {
     let Desk { planes, lines, triangles, queue, brush } = desk;
     let blended = brush.paint.coat() == Coat::Blend;
     if blended {
@@ -200,7 +208,7 @@ fn draw_pack<S: Simd>(s: S, canvas: &mut Canvas, desk: &mut Desk, pack: &Pack, c
             if before != 0 {
                 queue.shade_sheer(s, canvas)?;
                 small::draw(s, canvas, lines, brush, &mut polygons, before)?;
-                canvas.region.touch(if blended { 0 } else { cells });
+                canvas.region.touch(if blended { 0 } else { cells }, float(s, nearest));
             }
             if large != 0 {
                 queue.add(s, canvas, brush, &mut polygons, next)?;
@@ -211,7 +219,7 @@ fn draw_pack<S: Simd>(s: S, canvas: &mut Canvas, desk: &mut Desk, pack: &Pack, c
     if brush.paint.coat() == Coat::CutOut {
         // The sooner it has claimed its pixels, the more it hides.
         queue.shade_sheer(s, canvas)?;
-        canvas.region.touch(cells);
+        canvas.region.touch(cells, float(s, nearest));
     }
     Ok(())
 }

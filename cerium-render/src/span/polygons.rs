@@ -76,6 +76,8 @@ impl<'a, S: Simd> Polygons<'a, S> {
     /// Sets up `lanes` of the triangle `words` as far as visibility needs.
     #[inline(always)]
     pub fn new(pack: &'a Pack, words: Ints<S>, lanes: u32, planes: &'a mut Planes) -> Self {
+        // Idle lanes would read stray integers as floats, and arithmetic on those tiny numbers is very slow.
+        let words = mask(words.simd, lanes).select(words, int(words.simd, words[0]));
         let triangles = pack.triangles(words);
         let whole @ [[left, right], [top, bottom]] = triangles.pixel_bounds();
         let small = bits((right - left).max(bottom - top).simd_lt(SMALL as i32));
@@ -88,10 +90,11 @@ impl<'a, S: Simd> Polygons<'a, S> {
         Self { pack, words, slopes, depths, has_varyings: false, small, large, bounds, edges, planes }
     }
 
-    /// The depth of one polygon's nearest corner.
+    /// The depth of one polygon's farthest corner, and of its nearest.
     #[inline(always)]
-    pub fn nearest(&self, lane: usize) -> f32 {
-        self.depths[0][lane].max(self.depths[1][lane]).max(self.depths[2][lane])
+    pub fn depth_range(&self, lane: usize) -> [Floats<S>; 2] {
+        let ([a, b, c], lane) = (self.depths, int(self.words.simd, lane as i32));
+        [pick(a.min(b).min(c), lane), pick(a.max(b).max(c), lane)]
     }
 
     /// Sets up the rest, which hidden polygons never need.

@@ -23,6 +23,8 @@ pub struct Region {
     pub waiting: [[i32; REGION]; COLUMNS],
     /// Each cell's least depth, or less where the cell is stale.
     farthest: Line,
+    /// Each cell's greatest depth, or more.
+    nearest: Line,
     stale: u32,
 }
 
@@ -63,6 +65,7 @@ impl Region {
         self.owner.fill([0; LANES]);
         self.waiting.fill([0; REGION]);
         store::<S>(&mut self.farthest, far);
+        store::<S>(&mut self.nearest, far);
         self.stale = 0;
     }
 
@@ -114,10 +117,18 @@ impl Region {
         self.cover(line, pixels, colours);
     }
 
-    /// Notes that depths in `cells` may have changed.
+    /// Notes that depths in `cells` may come as near as `nearest`, given for each cell.
     #[inline(always)]
-    pub fn touch(&mut self, cells: u32) {
+    pub fn touch<S: Simd>(&mut self, cells: u32, nearest: Floats<S>) {
+        let known = load_floats(nearest.simd, &self.nearest);
+        store::<S>(&mut self.nearest, mask(nearest.simd, cells).select(known.max(nearest), known));
         self.stale |= cells;
+    }
+
+    /// The cells where nothing could hide something at `farthest`, given for each cell.
+    #[inline(always)]
+    pub fn clear_cells<S: Simd>(&self, farthest: Floats<S>) -> u32 {
+        bits(farthest.simd_gt(load_floats(farthest.simd, &self.nearest)))
     }
 
     /// Those of `cells` where something at `nearest`, given for each cell, may show.

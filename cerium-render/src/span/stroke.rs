@@ -3,7 +3,7 @@
 //! Each step is a short loop of its own over many strokes or lines. One long loop would be a chain of results
 //! that wait for each other, of which a core can overlap too few.
 
-use super::colour::{Texels, Tint};
+use super::colour::Tint;
 use super::large::{Piece, Queue, WIDE};
 use super::planes::{DEPTH, OVER_W, Plane, TINT, UV};
 use super::region::{COLUMNS, xs};
@@ -35,9 +35,8 @@ pub struct Stroke {
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct Strokes {
-    /// By line: what [`Texels::read`] takes, and the tint.
-    indices: [Line; LINES],
-    fractions: [Line; LINES],
+    /// By line of the stroke in hand: each pixel's place in the window, and its tint.
+    places: [Line; LINES],
     tints: [[Line; 2]; LINES],
     list: [Stroke; 40],
 }
@@ -160,14 +159,12 @@ fn interpolate<S: Simd, const TINTS: usize>(s: S, strokes: &mut Strokes, queue: 
         piece
     ));
     let tints = each!(4, |i| Ramp::new(planes.splat(s, TINT + i, piece.polygon), piece));
-    let (over_w, base, bilinear) =
-        (Ramp::new(over_w, piece), Tint::of(s, &brush.paint), brush.paint.is_bilinear());
+    let (over_w, base, textured) =
+        (Ramp::new(over_w, piece), Tint::of(s, &brush.paint), brush.paint.is_textured());
     for line in ones(lines) {
         let w = 1.0 / over_w.on(line);
-        let (index, at) = frame.locate(each!(2, |axis| places[axis].on(line) * w));
-        store::<S>(&mut strokes.indices[line], index);
-        if bilinear {
-            store::<S>(&mut strokes.fractions[line], Texels::fractions(at));
+        if textured {
+            store::<S>(&mut strokes.places[line], frame.fix(each!(2, |axis| places[axis].on(line) * w)));
         }
         let tint = base.varied(
             TINTS,
@@ -194,7 +191,7 @@ fn texture<S: Simd, const TAPS: usize, const COAT: u8>(
         (planes.splat(s, DEPTH, piece.polygon), int(s, brush.paint.cutoff), int(s, brush.draw));
     let (starts, piece) = (*depth.on_row(xs(s, piece.top / LANES)), *piece);
     for line in ones(lines) {
-        let texels = window.read(TAPS, load(s, &strokes.indices[line]), load(s, &strokes.fractions[line]));
+        let texels = window.read(TAPS, load(s, &strokes.places[line]).bitcast());
         let colours = texels.tinted(Tint(each!(2, |half| load(s, &strokes.tints[line][half]).bitcast())));
         let (shows, to) = (mask(s, piece.shows.as_flattened()[line].cast_unsigned()), piece.line(line));
         match Coat::from_code(COAT) {

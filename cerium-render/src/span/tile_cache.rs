@@ -42,7 +42,7 @@ impl TileCache {
     }
 
     /// Brings in the tiles under `pixels`, or under as many as fit, and returns where it stopped.
-    /// Their samples become what [`Self::read`] takes: an index for u, and the fractions for v.
+    /// Their samples become what [`Self::read`] takes: an index for u, and the low bits of both coordinates for v.
     #[inline(always)]
     pub fn fetch<S: Simd>(
         &mut self,
@@ -59,8 +59,9 @@ impl TileCache {
         while first < pixels.end && self.used + LANES <= SLOTS {
             let scale = load(s, &samples.scale[first..]) & 15;
             let size = each!(2, |axis| (int(s, paint.tapestry.size[axis]) >> scale).max(1));
-            let at =
-                each!(2, |axis| wrap(load_floats(s, &samples.uv[axis][first..]), size[axis], paint, axis));
+            let live = mask(s, first_lanes(pixels.end - first));
+            let uv = each!(2, |axis| live.select(load_floats(s, &samples.uv[axis][first..]), float(s, 0.0)));
+            let at = each!(2, |axis| wrap(uv[axis], size[axis], paint, axis));
             let [column, row] = each!(2, |axis| at[axis] >> (FRACTION_BITS + TILE.ilog2()));
             let tile = pick(load(s, &paint.tapestry.first_tile), scale) + row * ((size[0] + 7) >> 3) + column;
 
@@ -68,8 +69,7 @@ impl TileCache {
             let key = (tile << 1 | i32::from(paint.is_bilinear())) * SCRAMBLE;
             let entry = (key.cast_unsigned() >> (32 - INDEX_BITS)).cast_signed();
             let mut slot = gather(&self.index, entry) ^ (key << INDEX_BITS);
-            let mut missing =
-                bits(slot.cast_unsigned().simd_ge(SLOTS as u32)) & first_lanes(pixels.end - first);
+            let mut missing = bits(slot.cast_unsigned().simd_ge(SLOTS as u32) & live);
             while missing != 0 {
                 let lane = missing.trailing_zeros() as usize % LANES;
                 let same = key.simd_eq(key[lane]);
@@ -84,7 +84,7 @@ impl TileCache {
 
             let [x, y] = each!(2, |axis| at[axis] >> FRACTION_BITS & (TILE as i32 - 1));
             store::<S>(&mut samples.uv[0][first..], slot * SLOT as i32 + y * PITCH as i32 + x);
-            store::<S>(&mut samples.uv[1][first..], Texels::fractions([at[0] & 0xffff, at[1]]));
+            store::<S>(&mut samples.uv[1][first..], (at[0] & 0xffff) | at[1] << 16);
             first += LANES;
         }
         for slot in known..self.used {
@@ -96,8 +96,8 @@ impl TileCache {
     /// The texels of sixteen pixels that have just been fetched.
     #[inline(always)]
     pub fn read<S: Simd>(&self, s: S, taps: usize, samples: &Samples, first: usize) -> Texels<S> {
-        let [index, fractions] = each!(2, |part| load(s, &samples.uv[part][first..]));
-        Texels::read(self.texels.as_flattened(), PITCH, taps, index, fractions)
+        let [index, at] = each!(2, |part| load(s, &samples.uv[part][first..]));
+        Texels::read(self.texels.as_flattened(), PITCH, taps, index, at.bitcast())
     }
 
     #[inline(always)]

@@ -17,14 +17,19 @@ const TILES_A_SIDE: usize = SIDE / TILE;
 /// From fixed-point texels to tiles.
 const TILE_BITS: u32 = FRACTION_BITS + TILE.ilog2();
 
+/// Places beyond this might overflow an integer.
+const FAR_OFF: f32 = 4e6;
+
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct Window([i32; SIDE * SIDE]);
 
 impl Window {
+    /// The texels at sixteen places from [`Frame::fix`].
     #[inline(always)]
-    pub fn read<S: Simd>(&self, taps: usize, index: Ints<S>, fractions: Ints<S>) -> Texels<S> {
-        Texels::read(&self.0, SIDE, taps, index, fractions)
+    pub fn read<S: Simd>(&self, taps: usize, at: Pairs<S>) -> Texels<S> {
+        let strides = int(at.simd, 1 | (SIDE as i32) << 16).bitcast::<Pairs<S>>();
+        Texels::read(&self.0, SIDE, taps, (at >> FRACTION_BITS).pairwise_dot_product(strides), at)
     }
 }
 
@@ -44,7 +49,7 @@ struct Axis {
     gain: f32,
     offset: f32,
     /// The furthest place that is needed. Stopping there also clamps.
-    last: f32,
+    last: i32,
     first_tile: i32,
     tiles: i32,
 }
@@ -53,25 +58,30 @@ impl Axis {
     #[inline(always)]
     fn new(wrap: Wrap, size: i32, bilinear: bool, [low, high]: [f32; 2]) -> Option<Self> {
         let (end, offset) = ((size << FRACTION_BITS) as f32, if bilinear { 0.5 - TEXEL / 2.0 } else { 0.0 });
+        let last_texel = (size - 1) << FRACTION_BITS;
         let (start, gain, limit) = match wrap {
             // Such a copy repeats tile by tile.
             Wrap::Repeat if size % TILE as i32 == 0 || size & (size - 1) == 0 => {
-                ((low + offset / end).floor(), end, 1e9)
+                ((low + offset / end).floor(), end, i32::MAX)
             }
             // Any other reaches no further than the filling of its last tile.
             Wrap::Repeat if (high + offset / end).floor() > (low + offset / end).floor() => return None,
-            Wrap::Repeat => ((low + offset / end).floor(), end, end - 1.0),
-            Wrap::Clamp => (0.0, end, end - TEXEL),
+            Wrap::Repeat => ((low + offset / end).floor(), end, (size << FRACTION_BITS) - 1),
+            Wrap::Clamp => (0.0, end, last_texel),
             Wrap::Mirror if high > low.floor() + 1.0 => return None,
-            Wrap::Mirror if low.floor() as i32 % 2 == 0 => (low.floor(), end, end - TEXEL),
-            Wrap::Mirror => (low.floor() + 1.0, -end, end - TEXEL),
+            Wrap::Mirror if low.floor() as i32 % 2 == 0 => (low.floor(), end, last_texel),
+            Wrap::Mirror => (low.floor() + 1.0, -end, last_texel),
         };
-        let ends = if gain > 0.0 { [low, high] } else { [high, low] };
-        let [low, high] = ends.map(|end| ((end - start) * gain + offset).clamp(0.0, limit) as i32);
-        let first_tile = low.min((size - 1) << FRACTION_BITS) >> TILE_BITS;
+        let [a, b] = [low, high].map(|end| (end - start) * gain + offset);
+        if a.abs() + b.abs() > FAR_OFF {
+            return None;
+        }
+        let [a, b] = [a, b].map(|end| (end as i32).min(limit).max(0));
+        let (low, high) = (a.min(b), a.max(b));
+        let first_tile = low.min(last_texel) >> TILE_BITS;
         let origin = first_tile << TILE_BITS;
         let tiles = ((high - origin + (i32::from(bilinear) << FRACTION_BITS)) >> TILE_BITS) + 1;
-        let (offset, last) = (offset - origin as f32, (high - origin) as f32);
+        let (offset, last) = (offset - origin as f32, high - origin);
         (tiles <= TILES_A_SIDE as i32).then_some(Self { start, gain, offset, last, first_tile, tiles })
     }
 }
@@ -100,11 +110,11 @@ impl Frame {
         Plane { at, dx, dy }
     }
 
-    /// For sixteen places in the window: the texel's index, and the place in fixed point.
+    /// Turns sixteen places into fixed point, and keeps them in the frame.
     #[inline(always)]
-    pub fn locate<S: Simd>(&self, place: [Floats<S>; 2]) -> (Ints<S>, [Ints<S>; 2]) {
-        let at @ [x, y] = each!(2, |axis| bound(place[axis], 0.0, self.axes[axis].last).to_int::<Ints<S>>());
-        ((y >> FRACTION_BITS) << SIDE.ilog2() | x >> FRACTION_BITS, at)
+    pub fn fix<S: Simd>(&self, [x, y]: [Floats<S>; 2]) -> Pairs<S> {
+        let last = int(x.simd, self.axes[0].last | self.axes[1].last << 16).bitcast::<Pairs<S>>();
+        pair_up(x.to_int(), y.to_int()).cast_unsigned().min(last.cast_unsigned()).cast_signed()
     }
 }
 
