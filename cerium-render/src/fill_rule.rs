@@ -10,6 +10,8 @@ pub const SUBPIXELS: i32 = 1 << SUBPIXEL_BITS;
 /// How far from the picture's centre a corner may lie, in subpixels. It keeps an edge's run under 2²², so
 /// that its function changes by less than 2³⁰ across a region.
 pub const GUARD_BAND: f32 = (8000 * SUBPIXELS) as f32;
+/// A triangle is *small* if its bounds are no more pixels across and down than this.
+pub const SMALL: usize = 32;
 const TWO_TO_30: f32 = (1 << 30) as f32;
 
 /// Sixteen triangles on the screen.
@@ -55,16 +57,70 @@ impl<S: Simd> Triangles<S> {
     #[inline(always)]
     pub fn edges(&self) -> [Edge<S>; 3] {
         each!(3, |from| {
-            let (x, y, to) = (self.x[from], self.y[from], (from + 1) % 3);
-            let (dx, dy) = (y - self.y[to], self.x[to] - x);
-            let owns_its_line = dx.simd_gt(0) | (dx.simd_eq(0) & dy.simd_gt(0));
+            let (x, y, [dx, dy]) = (self.x[from], self.y[from], self.gradient(from));
             // Whole pixels and their fractions are multiplied apart, or the products would overflow.
             let fractions = dx * (x & (SUBPIXELS - 1)) + dy * (y & (SUBPIXELS - 1));
-            let fractions = owns_its_line.select(-fractions, !fractions) >> SUBPIXEL_BITS;
+            let fractions = break_ties(-fractions, dx, dy);
             let (exact, estimate) = dot([dx, dy], [x >> SUBPIXEL_BITS, y >> SUBPIXEL_BITS]);
             let far_off = bound(estimate, -TWO_TO_30, TWO_TO_30).to_int();
             Edge { at: fractions - estimate.abs().simd_lt(TWO_TO_30).select(exact, far_off), dx, dy }
         })
+    }
+
+    /// The same edges in a quicker form, for small triangles that touch the region.
+    #[inline(always)]
+    pub fn sides(&self) -> Sides<S> {
+        let lines = each!(3, |from| {
+            let [dx, dy] = self.gradient(from);
+            let at = break_ties(-(dx * self.x[from] + dy * self.y[from]), dx, dy);
+            // The half keeps each crossing at least 1 / (2 dx) from a pixel's centre, and with numbers
+            // under 2²¹, floats err by less. A level edge is never used: the bounds stand in for it.
+            let per_step = -1.0 / dx.to_float::<Floats<S>>();
+            (dx, [(at.to_float::<Floats<S>>() + 0.5) * per_step, dy.to_float::<Floats<S>>() * per_step])
+        });
+        // Each side has one edge or two, so the first and the last of them are all.
+        Sides(each!(2, |side| {
+            let on_side = each!(3, |i| if side == 0 { lines[i].0.simd_gt(0) } else { lines[i].0.simd_lt(0) });
+            each!(2, |end| each!(2, |part| {
+                let [first, last] = [2 * end, 2 - 2 * end];
+                on_side[first]
+                    .select(lines[first].1[part], on_side[1].select(lines[1].1[part], lines[last].1[part]))
+            }))
+        }))
+    }
+
+    /// How the function of the edge that leaves a corner grows with x and y.
+    #[inline(always)]
+    fn gradient(&self, from: usize) -> [Ints<S>; 2] {
+        let to = (from + 1) % 3;
+        [self.y[from] - self.y[to], self.x[to] - self.x[from]]
+    }
+}
+
+/// Takes an edge function from subpixel steps to whole ones, so that zero is inside only on a top or left edge.
+#[inline(always)]
+fn break_ties<S: Simd>(at: Ints<S>, dx: Ints<S>, dy: Ints<S>) -> Ints<S> {
+    let owns_its_line = dx.simd_gt(0) | (dx.simd_eq(0) & dy.simd_gt(0));
+    owns_its_line.select(at, at - 1) >> SUBPIXEL_BITS
+}
+
+/// Two left edges, then two right ones. Each is the x at which it crosses row 0, and how that moves with y.
+#[derive(Clone, Copy)]
+pub struct Sides<S: Simd>([[[Floats<S>; 2]; 2]; 2]);
+
+impl<S: Simd> Sides<S> {
+    /// For each lane, the sides of the triangle that it names.
+    #[inline(always)]
+    pub fn pick(&self, triangles: Ints<S>) -> Self {
+        Self(each!(2, |side| each!(2, |edge| each!(2, |part| pick(self.0[side][edge][part], triangles)))))
+    }
+
+    /// The first and last pixel inside, on a row within the triangle's bounds.
+    #[inline(always)]
+    pub fn inside(&self, y: Floats<S>) -> [Ints<S>; 2] {
+        let [left, right] =
+            each!(2, |side| each!(2, |edge| self.0[side][edge][0] + self.0[side][edge][1] * y));
+        [nearest(left[0].max(left[1]) + 0.5), nearest(right[0].min(right[1]) - 0.5)]
     }
 }
 

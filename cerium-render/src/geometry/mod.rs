@@ -68,6 +68,7 @@ pub fn task<'a, S: Simd>(
     jobs: &[Job],
     packs: Appender<'a>,
 ) -> Result {
+    align_stack();
     let Local { lines, vertices, group, draw, paint, clipper } = spe.alloc_one_stale()?;
     let bins = Bins::new(spe, packs, view.size)?;
     let mut packer =

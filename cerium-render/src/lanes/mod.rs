@@ -228,6 +228,25 @@ pub fn least_of_each<S: Simd>(lanes: Mask<S>, vectors: [Floats<S>; 4]) -> [f32; 
     *low.min(high)
 }
 
+/// Each lane plus all the lanes before it.
+#[inline(always)]
+pub fn running_sums<S: Simd>(mut sums: Ints<S>) -> Ints<S> {
+    sums += sums.shift_elements_right::<1>(0);
+    sums += sums.shift_elements_right::<2>(0);
+    sums += sums.shift_elements_right::<4>(0);
+    sums + sums.shift_elements_right::<8>(0)
+}
+
+/// Makes the calling function align its stack frame to a cache line.
+///
+/// Otherwise a vector that it spills may lie across two pages, and cost a hundred cycles at every use.
+#[inline(always)]
+pub fn align_stack() {
+    #[repr(align(64))]
+    struct Aligned(#[expect(dead_code)] u8);
+    std::hint::black_box(&Aligned(0));
+}
+
 /// Each lane as a byte, which it must fit.
 #[inline(always)]
 pub fn narrow<S: Simd>(lanes: Ints<S>) -> [i8; LANES] {

@@ -16,6 +16,9 @@ const FULL: usize = 256;
 /// Sixteen more spans may come before that is noticed, and vectors are written whole.
 pub const ROOM: usize = FULL + LANES * LANES + LANES;
 
+/// A span has at least one pixel.
+const SPANS: usize = FULL + 2 * LANES;
+
 /// What reading a texture needs of each pixel.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -30,11 +33,13 @@ pub struct Batch {
     // By pixel.
     samples: Samples,
     tints: [[i32; ROOM]; 2],
+    /// Until they are shaded, which pixels they are.
     colours: [i32; ROOM],
     // By span.
-    spans: [i32; ROOM],
+    spans: [i32; SPANS],
+    span_scales: [i32; SPANS],
     /// Only for cut-outs: the depth at the start of the row, its step, and the draw.
-    claims: [[i32; ROOM]; 3],
+    claims: [[i32; SPANS]; 3],
     brush: Brush,
     pixel_count: usize,
     span_count: usize,
@@ -51,65 +56,99 @@ impl Canvas<'_> {
     #[inline(always)]
     pub fn add_to_batch<S: Simd>(
         &mut self,
+        s: S,
+        brush: &Brush,
+        planes: &Planes,
+        spans: &[i32],
+        count: usize,
+    ) -> Result {
+        let mut next = 0;
+        while next < count {
+            if self.batch.pixel_count >= FULL || self.batch.brush.material != brush.material {
+                shade(s, self)?;
+            }
+            if self.batch.span_count == 0 {
+                self.batch.brush = *brush;
+            }
+            let known = self.batch.pixel_count;
+            while next < count && self.batch.pixel_count < FULL {
+                self.batch.add_spans(
+                    brush,
+                    planes,
+                    Spans(load(s, &spans[next..])),
+                    (count - next).min(LANES),
+                    self.scale,
+                );
+                next += LANES;
+            }
+            specialise!(brush.tints, |TINTS: usize = 0 | 1 | 4| self.batch.interpolate::<S, TINTS>(s, planes, known));
+        }
+        Ok(())
+    }
+}
+
+impl Batch {
+    /// Gives each span its scale, and lists its pixels.
+    #[inline(always)]
+    fn add_spans<S: Simd>(
+        &mut self,
         brush: &Brush,
         planes: &Planes,
         spans: Spans<S>,
         count: usize,
-    ) -> Result {
-        let s = spans.0.simd;
-        if self.batch.pixel_count >= FULL || self.batch.brush.material != brush.material {
-            shade(s, self)?;
-        }
-        let (batch, paint, polygon) = (&mut *self.batch, &brush.paint, spans.polygon());
-        if batch.span_count == 0 {
-            batch.brush = *brush;
-        }
-        store::<S>(&mut batch.spans[batch.span_count..], spans.0);
+        scale_on: bool,
+    ) {
+        let (s, paint, polygon, first) = (spans.0.simd, &brush.paint, spans.polygon(), self.span_count);
+        store::<S>(&mut self.spans[first..], spans.0);
         if paint.coat() == Coat::CutOut {
             let depth = planes.pick(DEPTH, polygon);
             let claim = [depth.on_row(spans.middle()[1]).bitcast(), depth.dx.bitcast(), int(s, brush.draw)];
-            each!(3, |i| store::<S>(&mut batch.claims[i][batch.span_count..], claim[i]));
+            each!(3, |i| store::<S>(&mut self.claims[i][first..], claim[i]));
         }
-        batch.span_count += count;
-
-        let mut scale = int(s, 0);
-        if paint.is_textured() && self.scale {
+        if paint.is_textured() {
             let uv = each!(2, |axis| planes.pick(UV + axis, polygon));
-            scale = scales(&paint.tapestry, planes.pick(OVER_W, polygon), uv, spans.middle());
+            let scale = scales(&paint.tapestry, planes.pick(OVER_W, polygon), uv, spans.middle());
+            store::<S>(&mut self.span_scales[first..], if scale_on { scale } else { int(s, 0) });
         }
-        // A pixel is its span's word, with the scale for the middle, and its own number for the pixels' bits.
-        let (words, tails) = (*spans.0, *((spans.0 & 0xfff) | scale << 12));
-        let mut pixels = 0;
-        for i in 0..count {
-            let shows = spans::unpack(words[i]).1;
-            store::<S>(
-                &mut batch.colours[pixels..],
-                (lane_numbers(s) << 16 | tails[i]).compress(mask(s, shows)),
-            );
+        // A pixel is its span's number and its own.
+        let (mut pixels, mut names) = (self.pixel_count, lane_numbers(s) + ((first as i32) << 4));
+        for &span in &self.spans[first..first + count] {
+            let shows = spans::unpack(span).1;
+            store::<S>(&mut self.colours[pixels..], names.compress(mask(s, shows)));
             pixels += shows.count_ones() as usize;
+            names += LANES as i32;
         }
+        (self.pixel_count, self.span_count) = (pixels, first + count);
+    }
 
-        let base = Tint::of(s, paint);
-        for first in (0..pixels).step_by(LANES) {
-            let (pixel, to) = (Spans(load(s, &batch.colours[first..])), batch.pixel_count + first);
-            let (polygon, place) = (pixel.polygon(), pixel.place(pixel.0 >> 16));
+    /// Works out the samples and tints of the pixels from `known` on.
+    #[inline(always)]
+    fn interpolate<S: Simd, const TINTS: usize>(&mut self, s: S, planes: &Planes, known: usize) {
+        let (base, textured) = (Tint::of(s, &self.brush.paint), self.brush.paint.is_textured());
+        for first in (known..self.pixel_count).step_by(LANES) {
+            // Sixteen pixels belong to no more than sixteen spans in a row.
+            let (names, first_span) = (load(s, &self.colours[first..]), self.colours[first] as usize >> 4);
+            let own = (names >> 4) - first_span as i32;
+            let spans = Spans(pick(load(s, &self.spans[first_span..]), own));
+            let (polygon, place) = (spans.polygon(), spans.place(names));
             let w = 1.0 / planes.pick(OVER_W, polygon).value(place);
-            if paint.is_textured() {
+            if textured {
                 each!(2, |axis| store::<S>(
-                    &mut batch.samples.uv[axis][to..],
+                    &mut self.samples.uv[axis][first..],
                     planes.pick(UV + axis, polygon).value(place) * w
                 ));
-                store::<S>(&mut batch.samples.scale[to..], pixel.0 >> 12 & 15);
+                store::<S>(
+                    &mut self.samples.scale[first..],
+                    pick(load(s, &self.span_scales[first_span..]), own),
+                );
             }
             let tint = base.varied(
-                brush.tints,
+                TINTS,
                 #[inline(always)]
                 |i| planes.pick(TINT + i, polygon).value(place) * w,
             );
-            each!(2, |half| store::<S>(&mut batch.tints[half][to..], tint.0[half]));
+            each!(2, |half| store::<S>(&mut self.tints[half][first..], tint.0[half]));
         }
-        batch.pixel_count += pixels;
-        Ok(())
     }
 }
 
@@ -117,8 +156,9 @@ impl Canvas<'_> {
 #[simd]
 #[inline(never)]
 pub fn shade<S: Simd>(s: S, canvas: &mut Canvas) -> Result {
+    align_stack();
     let Canvas { batch, region, tile_cache, tiles, .. } = canvas;
-    let Batch { samples, tints, colours, spans, claims, brush, pixel_count, span_count } = &mut **batch;
+    let Batch { samples, tints, colours, spans, claims, brush, pixel_count, span_count, .. } = &mut **batch;
     let (paint, count) = (&brush.paint, *pixel_count);
     let (mut first, mut fetched) = (0, if paint.is_textured() { 0 } else { count });
     while first < count {
@@ -131,6 +171,7 @@ pub fn shade<S: Simd>(s: S, canvas: &mut Canvas) -> Result {
         first += LANES;
     }
 
+    let region = &mut **region;
     let (mut first, coat, cutoff, outlet) = (0, paint.coat(), paint.cutoff, canvas.outlet);
     for (i, &span) in spans[..*span_count].iter().enumerate() {
         let (line, shows) = spans::unpack(span);

@@ -92,10 +92,12 @@ impl Queue {
         }
         let ([mut count, polygon], opaque) = (self.count, brush.paint.coat() == Coat::Opaque);
         let (depth, draw) = (polygons.planes.splat(s, DEPTH, lane), int(s, brush.draw));
-        let clear = canvas.region.clear_cells(farthest);
+        let region = &mut *canvas.region;
+        let clear = region.clear_cells(farthest);
+        let edges = polygons.edges();
         let edges = each!(3, |i| {
-            let Edge { at, dx, dy } = &polygons.edges[i];
-            Edge { at: int(s, at[lane]), dx: int(s, dx[lane]), dy: int(s, dy[lane]) }
+            let (Edge { at, dx, dy }, lane) = (edges[i], int(s, lane as i32));
+            Edge { at: pick(at, lane), dx: pick(dx, lane), dy: pick(dy, lane) }
         });
         for top in (0..REGION).step_by(LANES) {
             let open = open >> (top / LANES * COLUMNS) & first_lanes(COLUMNS);
@@ -104,7 +106,7 @@ impl Queue {
             }
             let rows = lane_numbers(s) + top as i32;
             let [first, last] = fill_rule::inside(&edges, rows, [int(s, 0), int(s, REGION as i32 - 1)]);
-            let starts = *depth.on_row(rows.to_float());
+            let starts = depth.on_row(rows.to_float());
             for column in (0..COLUMNS).step_by(WIDE) {
                 let (piece, mut any) = (&mut self.pieces[count], 0);
                 for (column, shows) in (column..).zip(&mut piece.shows) {
@@ -117,14 +119,14 @@ impl Queue {
                         if opaque {
                             for row in ones(rows) {
                                 let pixels = mask(s, shows[row].cast_unsigned());
-                                canvas.region.claim(
+                                region.claim(
                                     (top + row) * COLUMNS + column,
                                     pixels,
                                     across + starts[row],
                                     draw,
                                 );
                             }
-                            let waiting = &mut canvas.region.waiting[column][top..];
+                            let waiting = &mut region.waiting[column][top..];
                             store::<S>(waiting, covered | load(s, waiting));
                         }
                         any |= rows;
@@ -132,11 +134,10 @@ impl Queue {
                     }
                     for row in ones(rows) {
                         let (line, depth) = ((top + row) * COLUMNS + column, across + starts[row]);
-                        let passed =
-                            canvas.region.test(line, mask(s, shows[row].cast_unsigned()), depth, draw);
+                        let passed = region.test(line, mask(s, shows[row].cast_unsigned()), depth, draw);
                         if opaque {
-                            canvas.region.claim(line, passed, depth, draw);
-                            canvas.region.waiting[column][top + row] |= bits(passed).cast_signed();
+                            region.claim(line, passed, depth, draw);
+                            region.waiting[column][top + row] |= bits(passed).cast_signed();
                         }
                         shows[row] = bits(passed).cast_signed();
                         any |= bits(passed);
@@ -156,7 +157,8 @@ impl Queue {
             self.count = [count, polygon + 1];
             if opaque {
                 self.opaque = self.count;
-                canvas.region.touch(open, nearest);
+                region.touch(open, nearest);
+                region.set_awaited(true);
             }
         }
         Ok(())
@@ -190,6 +192,7 @@ impl Queue {
         }
         stroke::shade(s, canvas, self, 0..self.opaque[0])?;
         self.clear();
+        canvas.region.set_awaited(false);
         Ok(())
     }
 

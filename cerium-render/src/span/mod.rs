@@ -72,7 +72,7 @@ struct Canvas<'a> {
 #[repr(C)]
 struct Desk {
     planes: planes::Planes,
-    lines: small::Lines,
+    lines: small::List,
     triangles: [i32; MAX_TRIANGLES + LANES],
     queue: large::Queue,
     brush: Brush,
@@ -135,14 +135,15 @@ pub fn task<S: Simd>(
         for (index, label) in labels[..count].iter().enumerate() {
             let columns =
                 label.columns.map(|x| (i32::from(x) - origin[0]).clamp(0, REGION as i32 - 1) as usize);
-            let cells = region::cells(columns, label.rows.map(usize::from));
-            if canvas.region.open_cells(cells, float(s, label.nearest * DEPTH_SLACK)) == 0 {
+            let rows = label.rows.map(usize::from);
+            let cells = region::cells(columns, rows);
+            if let Some(next) = labels[..count].get(index + 2) {
+                spe.prefetch(packs.at::<Line>(next.address)?, ..next.lines as usize);
+            }
+            if !canvas.region.is_open(columns, rows, float(s, label.nearest * DEPTH_SLACK)) {
                 continue;
             }
             spe.get(packs.at(label.address)?, 0, &mut words[..label.lines as usize])?;
-            if let Some(next) = labels[..count].get(index + 1) {
-                spe.prefetch(packs.at::<Line>(next.address)?, ..next.lines as usize);
-            }
             let words = words.as_flattened();
             let header: Header = *bytemuck::from_bytes(bytemuck::cast_slice(&words[..HEADER_WORDS]));
             if header.material != desk.brush.material {
@@ -178,6 +179,7 @@ fn draw_pack<S: Simd>(
     cells: u32,
     nearest: f32,
 ) -> Result {
+    align_stack();
     let Desk { planes, lines, triangles, queue, brush } = desk;
     let blended = brush.paint.coat() == Coat::Blend;
     if blended {

@@ -2,13 +2,10 @@
 
 use super::planes::{self, Planes, Slopes};
 use super::region::REGION;
-use crate::fill_rule::{Edge, SUBPIXELS, Triangles};
+use crate::fill_rule::{Edge, SMALL, SUBPIXELS, Triangles};
 use crate::geometry::corners;
 use crate::lanes::*;
 use crate::polygon_pack::{self, BACK, Header, VARYINGS, X, Y};
-
-/// A polygon that is no more pixels across and down than this is *small*.
-pub const SMALL: usize = 24;
 
 /// A polygon pack in the store, as one region sees it.
 #[derive(Clone, Copy)]
@@ -67,7 +64,8 @@ pub struct Polygons<'a, S: Simd> {
     pub large: u32,
     /// The first and last column, then row, inside the region.
     pub bounds: [[Ints<S>; 2]; 2],
-    pub edges: [Edge<S>; 3],
+    pub triangles: Triangles<S>,
+    edges: Option<[Edge<S>; 3]>,
     /// Only the depth plane is there until [`Self::set_up_varyings`].
     pub planes: &'a mut Planes,
 }
@@ -77,7 +75,7 @@ impl<'a, S: Simd> Polygons<'a, S> {
     #[inline(always)]
     pub fn new(pack: &'a Pack, words: Ints<S>, lanes: u32, planes: &'a mut Planes) -> Self {
         // Idle lanes would read stray integers as floats, and arithmetic on those tiny numbers is very slow.
-        let words = mask(words.simd, lanes).select(words, int(words.simd, words[0]));
+        let words = mask(words.simd, lanes).select(words, pick(words, int(words.simd, 0)));
         let triangles = pack.triangles(words);
         let whole @ [[left, right], [top, bottom]] = triangles.pixel_bounds();
         let small = bits((right - left).max(bottom - top).simd_lt(SMALL as i32));
@@ -86,8 +84,20 @@ impl<'a, S: Simd> Polygons<'a, S> {
 
         let (slopes, depths) = (Slopes::new(&triangles), pack.floats_at_corners(polygon_pack::DEPTH, words));
         planes.set(planes::DEPTH, slopes.plane(depths));
-        let (small, large, edges) = (lanes & small, lanes & !small, triangles.edges());
-        Self { pack, words, slopes, depths, has_varyings: false, small, large, bounds, edges, planes }
+        let (small, large) = (lanes & small, lanes & !small);
+        Self {
+            pack,
+            words,
+            slopes,
+            depths,
+            has_varyings: false,
+            small,
+            large,
+            bounds,
+            triangles,
+            edges: None,
+            planes,
+        }
     }
 
     /// The depth of one polygon's farthest corner, and of its nearest.
@@ -95,6 +105,15 @@ impl<'a, S: Simd> Polygons<'a, S> {
     pub fn depth_range(&self, lane: usize) -> [Floats<S>; 2] {
         let ([a, b, c], lane) = (self.depths, int(self.words.simd, lane as i32));
         [pick(a.min(b).min(c), lane), pick(a.max(b).max(c), lane)]
+    }
+
+    /// Only large polygons need them.
+    #[inline(always)]
+    pub fn edges(&mut self) -> [Edge<S>; 3] {
+        match self.edges {
+            Some(edges) => edges,
+            None => *self.edges.insert(self.triangles.edges()),
+        }
     }
 
     /// Sets up the rest, which hidden polygons never need.

@@ -26,6 +26,7 @@ pub struct Region {
     /// Each cell's greatest depth, or more.
     nearest: Line,
     stale: u32,
+    awaited: u32,
 }
 
 /// The x of each pixel in a column.
@@ -66,7 +67,7 @@ impl Region {
         self.waiting.fill([0; REGION]);
         store::<S>(&mut self.farthest, far);
         store::<S>(&mut self.nearest, far);
-        self.stale = 0;
+        (self.stale, self.awaited) = (0, 0);
     }
 
     /// Those of `pixels` where `draw`, at `depth`, is in front of what is there.
@@ -82,6 +83,17 @@ impl Region {
     pub fn claim<S: Simd>(&mut self, line: usize, pixels: Mask<S>, depth: Floats<S>, draw: Ints<S>) {
         overwrite(&mut self.depth[line % LINES], pixels, depth.bitcast());
         overwrite(&mut self.owner[line % LINES], pixels, draw);
+    }
+
+    /// Whether any piece waits for its pixels.
+    #[inline(always)]
+    pub fn is_awaited(&self) -> bool {
+        self.awaited != 0
+    }
+
+    #[inline(always)]
+    pub fn set_awaited(&mut self, awaited: bool) {
+        self.awaited = awaited.into();
     }
 
     /// Takes pixels away from the pieces that wait for them.
@@ -129,6 +141,26 @@ impl Region {
     #[inline(always)]
     pub fn clear_cells<S: Simd>(&self, farthest: Floats<S>) -> u32 {
         bits(farthest.simd_gt(load_floats(farthest.simd, &self.nearest)))
+    }
+
+    /// Whether anything within a rectangle, and no nearer than `nearest`, may show.
+    #[inline(always)]
+    pub fn is_open<S: Simd>(&self, columns: [usize; 2], rows: [usize; 2], nearest: Floats<S>) -> bool {
+        let s = nearest.simd;
+        if cells(columns, rows) & bits(nearest.simd_ge(load_floats(s, &self.farthest))) == 0 {
+            return false;
+        }
+        for column in columns[0] / LANES..columns[1] / LANES + 1 {
+            let (x, mut least) = (xs(s, column), int(s, i32::MAX));
+            for row in rows[0]..rows[1] + 1 {
+                least = least.min(load(s, &self.depth[(row * COLUMNS + column) % LINES]));
+            }
+            let within = x.simd_ge(columns[0] as i32 as f32) & x.simd_le(columns[1] as i32 as f32);
+            if (within & nearest.simd_ge(least.bitcast::<Floats<S>>())).any_true() {
+                return true;
+            }
+        }
+        false
     }
 
     /// Those of `cells` where something at `nearest`, given for each cell, may show.

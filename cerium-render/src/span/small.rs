@@ -1,90 +1,141 @@
 //! Small polygons. Each would leave most lanes idle, so the spans of sixteen share their vectors.
 
 use super::planes::DEPTH;
-use super::polygons::{Polygons, SMALL};
-use super::region::{COLUMNS, xs};
+use super::polygons::Polygons;
+use super::region::{COLUMNS, Region, xs};
 use super::spans::{self, Spans};
 use super::{Brush, Canvas};
-use crate::fill_rule::{self, Edge};
+use crate::fill_rule::{SMALL, Sides};
 use crate::lanes::*;
 use crate::material::Coat;
+use bytemuck::{Pod, Zeroable};
 use cerium_core::Result;
 
-/// Room for every line that sixteen small polygons can touch, and for writing past the last.
-pub type Lines = [i32; LANES * (SMALL * (SMALL.div_ceil(LANES) + 1) + 2)];
+/// Spans are tested and handed on once there are this many.
+const HELPING: usize = 256;
+const ROOM: usize = HELPING + 2 * LANES;
+const MOST_COLUMNS: usize = (SMALL - 1).div_ceil(LANES) + 1;
+
+/// Spans on their way through the depth test.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct List {
+    spans: [i32; ROOM],
+    /// The depth at the start of each one's row, and its step.
+    depths: [[i32; ROOM]; 2],
+}
 
 /// Draws the polygons in `lanes`, in order.
 #[inline(always)]
 pub fn draw<S: Simd>(
     s: S,
     canvas: &mut Canvas,
-    list: &mut Lines,
+    list: &mut List,
     brush: &Brush,
     polygons: &mut Polygons<S>,
     lanes: u32,
 ) -> Result {
-    let lines = list_lines(s, polygons, lanes, list);
-    let (draw, opaque) = (int(s, brush.draw), brush.paint.coat() == Coat::Opaque);
-    // The spans that show replace the lines, which have been read by then.
-    let mut count = 0;
-    for first in (0..lines).step_by(LANES) {
-        let (spans, rows) = cover(polygons, load(s, &list[first..]));
-        let depth = polygons.planes.pick(DEPTH, spans.polygon());
-        let (words, starts, steps) = (*spans.0, *depth.on_row(rows), *depth.dx);
-        for i in ones(bits((spans.0 >> 16).simd_ne(0)) & first_lanes(lines - first)) {
-            let (line, covered) = spans::unpack(words[i]);
-            let depth = xs(s, line) * steps[i] + starts[i];
-            let shows = canvas.region.test(line, mask(s, covered), depth, draw);
-            if opaque {
-                canvas.region.claim(line, shows, depth, draw);
-                canvas.region.stop_waiting(line, bits(shows));
-            }
-            list[count] = (words[i] & 0xffff) | (bits(shows) << 16).cast_signed();
-            count += usize::from(bits(shows) != 0);
+    let (lines, sides) = (Lines::new(polygons, mask(s, lanes)), polygons.triangles.sides());
+    let mut next = 0;
+    while next < lines.count {
+        let mut count = 0;
+        while next < lines.count && count < HELPING {
+            let (spans, rows) = cover(&sides, lines.sixteen_from(next));
+            let covered = spans.show() & mask(s, first_lanes(lines.count - next));
+            let depth = polygons.planes.pick(DEPTH, spans.polygon());
+            store::<S>(&mut list.spans[count..], spans.0.compress(covered));
+            each!(2, |i| store::<S>(
+                &mut list.depths[i][count..],
+                [depth.on_row(rows), depth.dx][i].compress(covered)
+            ));
+            count += bits(covered).count_ones() as usize;
+            next += LANES;
         }
-    }
-    if count > 0 {
-        polygons.set_up_varyings();
-    }
-    for first in (0..count).step_by(LANES) {
-        let spans = Spans(load(s, &list[first..]));
-        canvas.add_to_batch(brush, polygons.planes, spans, (count - first).min(LANES))?;
+
+        test(s, canvas.region, list, count, brush);
+        let mut showing = 0;
+        for first in (0..count).step_by(LANES) {
+            let spans = Spans(load(s, &list.spans[first..]));
+            let show = spans.show() & mask(s, first_lanes(count - first));
+            store::<S>(&mut list.depths[0][showing..], spans.0.compress(show));
+            showing += bits(show).count_ones() as usize;
+        }
+        if showing > 0 {
+            polygons.set_up_varyings();
+            canvas.add_to_batch(s, brush, polygons.planes, &list.depths[0], showing)?;
+        }
     }
     Ok(())
 }
 
-/// Lists the lines within each polygon's bounds, as spans without pixels. Returns how many.
+/// Takes from each span the pixels that are hidden.
 #[inline(always)]
-fn list_lines<S: Simd>(s: S, polygons: &Polygons<S>, lanes: u32, list: &mut Lines) -> usize {
-    let [[left, right], [top, bottom]] = polygons.bounds;
-    let tops = *(lane_numbers(s) << 8 | top << COLUMNS.ilog2() | left >> 4);
-    let (heights, more_columns) = (*(bottom - top + 1), *((right >> 4) - (left >> 4)));
-    let downwards = lane_numbers(s) * COLUMNS as i32;
-    let mut count = 0;
-    for lane in ones(lanes) {
-        for column in 0..more_columns[lane] + 1 {
-            for row in (0..SMALL).step_by(LANES) {
-                store::<S>(
-                    &mut list[count + row..],
-                    downwards + (tops[lane] + column + (row * COLUMNS) as i32),
-                );
+fn test<S: Simd>(s: S, region: &mut Region, list: &mut List, count: usize, brush: &Brush) {
+    let (draw, opaque, pieces_wait) =
+        (int(s, brush.draw), brush.paint.coat() == Coat::Opaque, region.is_awaited());
+    for ((span, &start), &step) in list.spans[..count].iter_mut().zip(&list.depths[0]).zip(&list.depths[1]) {
+        let ((line, covered), [start, step]) =
+            (spans::unpack(*span), each!(2, |i| int(s, [start, step][i]).bitcast::<Floats<S>>()));
+        let depth = xs(s, line) * step + start;
+        let shows = region.test(line, mask(s, covered), depth, draw);
+        if opaque {
+            region.claim(line, shows, depth, draw);
+            if pieces_wait {
+                region.stop_waiting(line, bits(shows));
             }
-            count += heights[lane] as usize;
         }
+        *span = spans::with_pixels(*span, bits(shows));
     }
-    count
 }
 
-/// The spans on sixteen listed lines, and their rows.
+/// All lines within the polygons' bounds, numbered polygon by polygon and column by column.
+struct Lines<S: Simd> {
+    count: usize,
+    /// By polygon: the number of its first line, the region's number for that line, and its height.
+    starts: Ints<S>,
+    corners: Ints<S>,
+    heights: Ints<S>,
+}
+
+impl<S: Simd> Lines<S> {
+    #[inline(always)]
+    fn new(polygons: &Polygons<S>, lanes: Mask<S>) -> Self {
+        let [[left, right], [top, bottom]] = polygons.bounds;
+        let heights = bottom - top + 1;
+        let counts = lanes.select(heights * ((right >> 4) - (left >> 4) + 1), int(top.simd, 0));
+        let ends = running_sums(counts);
+        Self {
+            count: ends[LANES - 1] as usize,
+            starts: ends - counts,
+            corners: top << COLUMNS.ilog2() | left >> 4,
+            heights,
+        }
+    }
+
+    /// For sixteen numbers from `first` on: the polygon, and the region's line.
+    #[inline(always)]
+    fn sixteen_from(&self, first: usize) -> [Ints<S>; 2] {
+        let number = lane_numbers(self.starts.simd) + first as i32;
+        // A binary search for the last polygon that starts no later.
+        let mut polygon = int(number.simd, 0);
+        for step in [8, 4, 2, 1] {
+            polygon = pick(self.starts, polygon + step).simd_le(number).select(polygon + step, polygon);
+        }
+        let (mut row, mut line, height) =
+            (number - pick(self.starts, polygon), pick(self.corners, polygon), pick(self.heights, polygon));
+        for _ in 1..MOST_COLUMNS {
+            let further = row.simd_ge(height);
+            (row, line) = (further.select(row - height, row), further.select(line + 1, line));
+        }
+        [polygon, (line + (row << COLUMNS.ilog2())) & 0xff]
+    }
+}
+
+/// The spans of sixteen polygons on sixteen lines, and their rows.
 #[inline(always)]
-fn cover<S: Simd>(polygons: &Polygons<S>, lines: Ints<S>) -> (Spans<S>, Floats<S>) {
-    let (polygon, line) = (lines >> 8, lines & 0xff);
-    let (row, left) = (line >> COLUMNS.ilog2(), (line & (COLUMNS as i32 - 1)) << 4);
-    let edges = each!(3, |i| {
-        let Edge { at, dx, dy } = polygons.edges[i];
-        Edge { at: pick(at, polygon), dx: pick(dx, polygon), dy: pick(dy, polygon) }
-    });
-    let [first, last] = fill_rule::inside(&edges, row, [left, left + 15]);
-    let extent = [first - left, last - left];
-    (Spans::new(line, polygon, extent, spans::pixels(extent)), row.to_float())
+fn cover<S: Simd>(sides: &Sides<S>, [polygon, line]: [Ints<S>; 2]) -> (Spans<S>, Floats<S>) {
+    let (row, left) = ((line >> COLUMNS.ilog2()).to_float(), (line & (COLUMNS as i32 - 1)) << 4);
+    let [first, last] = sides.pick(polygon).inside(row);
+    let extent = [(first - left).max(0), (last - left).min(15)];
+    (Spans::new(line, polygon, extent, spans::pixels(extent)), row)
 }

@@ -22,6 +22,12 @@ impl<S: Simd> Spans<S> {
         Self(pixels << 16 | ((extent[0] + extent[1]) >> 1 & 15) << 12 | polygon << 8 | line)
     }
 
+    /// The spans that have any pixels.
+    #[inline(always)]
+    pub fn show(self) -> Mask<S> {
+        (self.0 & !0xffff).simd_ne(0)
+    }
+
     /// In the lowest four bits.
     #[inline(always)]
     pub fn polygon(self) -> Ints<S> {
@@ -39,6 +45,12 @@ impl<S: Simd> Spans<S> {
     pub fn middle(self) -> [Floats<S>; 2] {
         self.place(self.0 >> 12)
     }
+}
+
+/// One span, with other pixels.
+#[inline(always)]
+pub fn with_pixels(span: i32, pixels: u32) -> i32 {
+    (span & 0xffff) | (pixels << 16).cast_signed()
 }
 
 /// One span's line, and the bits of its pixels.

@@ -45,6 +45,7 @@ pub struct Strokes {
 #[simd]
 #[inline(never)]
 pub fn shade<S: Simd>(s: S, canvas: &mut Canvas, queue: &Queue, mut pieces: Range<usize>) -> Result {
+    align_stack();
     batch::shade(s, canvas)?;
     while !pieces.is_empty() {
         let mut count = 0;
@@ -113,7 +114,7 @@ fn plan<S: Simd>(s: S, queue: &Queue, index: usize, scale_on: bool, strokes: &mu
 
 /// A plane over one piece, split so that a line costs one addition.
 struct Ramp<S: Simd> {
-    starts: [[f32; LANES]; WIDE],
+    starts: [Floats<S>; WIDE],
     across: Floats<S>,
 }
 
@@ -122,12 +123,12 @@ impl<S: Simd> Ramp<S> {
     fn new(plane: Plane<S>, piece: &Piece) -> Self {
         let s = plane.at.simd;
         let left = plane.value([float(s, (piece.column * LANES) as i32 as f32), xs(s, piece.top / LANES)]);
-        Self { starts: [*left, *(left + plane.dx * LANES as f32)], across: plane.dx * xs(s, 0) }
+        Self { starts: [left, left + plane.dx * LANES as f32], across: plane.dx * xs(s, 0) }
     }
 
     #[inline(always)]
     fn on(&self, line: usize) -> Floats<S> {
-        self.across + self.starts.as_flattened()[line % LINES]
+        self.across + self.starts[line / LANES % WIDE][line % LANES]
     }
 }
 
@@ -189,7 +190,7 @@ fn texture<S: Simd, const TAPS: usize, const COAT: u8>(
         (&*canvas.strokes, &mut *canvas.region, &*canvas.window, canvas.outlet);
     let (depth, cutoff, draw) =
         (planes.splat(s, DEPTH, piece.polygon), int(s, brush.paint.cutoff), int(s, brush.draw));
-    let (starts, piece) = (*depth.on_row(xs(s, piece.top / LANES)), *piece);
+    let (starts, piece) = (depth.on_row(xs(s, piece.top / LANES)), *piece);
     for line in ones(lines) {
         let texels = window.read(TAPS, load(s, &strokes.places[line]).bitcast());
         let colours = texels.tinted(Tint(each!(2, |half| load(s, &strokes.tints[line][half]).bitcast())));
@@ -220,12 +221,7 @@ fn scatter<S: Simd>(s: S, canvas: &mut Canvas, queue: &Queue, piece: &Piece, lin
             extent,
             load(s, shows),
         );
-        canvas.add_to_batch(
-            brush,
-            planes,
-            Spans(spans.0.compress(mask(s, own))),
-            own.count_ones() as usize,
-        )?;
+        canvas.add_to_batch(s, brush, planes, &*spans.0.compress(mask(s, own)), own.count_ones() as usize)?;
     }
     batch::shade(s, canvas)
 }
