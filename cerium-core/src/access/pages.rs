@@ -98,6 +98,8 @@ impl Spe<'_> {
         Local::of(self, local)?;
         let (address, start) = to.pool.reserve(&mut to.lane.borrow_mut(), size_of_val(local))?;
         let bytes: &[u8] = bytemuck::cast_slice(local);
+        // The pages after this one follow it, and writing a line that is far away waits as reading does.
+        super::reach::prefetch(start.wrapping_add(4096), bytes.len());
         // SAFETY: the pool gave these bytes to this lane alone, and readers wait for appenders.
         self.stage_out(unsafe { ReachMut::new(start, bytes.len(), None) }, bytes);
         Ok(address)

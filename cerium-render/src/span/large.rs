@@ -134,9 +134,13 @@ impl Queue {
                     }
                     for row in ones(rows) {
                         let (line, depth) = ((top + row) * COLUMNS + column, across + starts[row]);
-                        let passed = region.test(line, mask(s, shows[row].cast_unsigned()), depth, draw);
+                        let pixels = mask(s, shows[row].cast_unsigned());
+                        let passed = if opaque {
+                            region.settle(line, pixels, depth, draw)
+                        } else {
+                            region.test(line, pixels, depth, draw)
+                        };
                         if opaque {
-                            region.claim(line, passed, depth, draw);
                             region.waiting[column][top + row] |= bits(passed).cast_signed();
                         }
                         shows[row] = bits(passed).cast_signed();

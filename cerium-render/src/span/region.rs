@@ -73,9 +73,30 @@ impl Region {
     /// Those of `pixels` where `draw`, at `depth`, is in front of what is there.
     #[inline(always)]
     pub fn test<S: Simd>(&self, line: usize, pixels: Mask<S>, depth: Floats<S>, draw: Ints<S>) -> Mask<S> {
-        let (s, depth) = (draw.simd, depth.bitcast::<Ints<S>>());
-        let wins_a_tie = draw.simd_lt(load(s, &self.owner[line % LINES]));
-        pixels & wins_a_tie.select(depth + 1, depth).simd_gt(load(s, &self.depth[line % LINES]))
+        let (s, known) = (draw.simd, load(draw.simd, &self.depth[line % LINES]));
+        let depth = pixels.select(depth.bitcast(), int(s, -1));
+        let (mut nearer, level) = (depth.simd_gt(known), depth.simd_eq(known));
+        if level.any_true() {
+            nearer |= level & draw.simd_lt(load(s, &self.owner[line % LINES]));
+        }
+        nearer
+    }
+
+    /// Tests `pixels`, and claims those that pass.
+    #[inline(always)]
+    pub fn settle<S: Simd>(
+        &mut self,
+        line: usize,
+        pixels: Mask<S>,
+        depth: Floats<S>,
+        draw: Ints<S>,
+    ) -> Mask<S> {
+        let (passed, known) = (self.test(line, pixels, depth, draw), &mut self.depth[line % LINES]);
+        // The next span is often on this same line, and this way need not wait for the test.
+        let nearest = load(draw.simd, known).max(pixels.select(depth.bitcast(), int(draw.simd, -1)));
+        store::<S>(known, nearest);
+        overwrite(&mut self.owner[line % LINES], passed, draw);
+        passed
     }
 
     /// Records that `draw` is now the nearest at `pixels`.
@@ -123,8 +144,7 @@ impl Region {
         depth: Floats<S>,
         draw: Ints<S>,
     ) {
-        let pixels = self.test(line, pixels, depth, draw);
-        self.claim(line, pixels, depth, draw);
+        let pixels = self.settle(line, pixels, depth, draw);
         self.stop_waiting(line, bits(pixels));
         self.cover(line, pixels, colours);
     }
@@ -143,11 +163,17 @@ impl Region {
         bits(farthest.simd_gt(load_floats(farthest.simd, &self.nearest)))
     }
 
+    /// As [`Self::open_cells`], but it trusts stale cells, and so is quicker and less sure.
+    #[inline(always)]
+    pub fn not_known_hidden<S: Simd>(&self, cells: u32, nearest: Floats<S>) -> u32 {
+        cells & bits(nearest.simd_ge(load_floats(nearest.simd, &self.farthest)))
+    }
+
     /// Whether anything within a rectangle, and no nearer than `nearest`, may show.
     #[inline(always)]
     pub fn is_open<S: Simd>(&self, columns: [usize; 2], rows: [usize; 2], nearest: Floats<S>) -> bool {
         let s = nearest.simd;
-        if cells(columns, rows) & bits(nearest.simd_ge(load_floats(s, &self.farthest))) == 0 {
+        if self.not_known_hidden(cells(columns, rows), nearest) == 0 {
             return false;
         }
         for column in columns[0] / LANES..columns[1] / LANES + 1 {
@@ -167,7 +193,7 @@ impl Region {
     #[inline(always)]
     pub fn open_cells<S: Simd>(&mut self, cells: u32, nearest: Floats<S>) -> u32 {
         let s = nearest.simd;
-        let open = cells & bits(nearest.simd_ge(load_floats(s, &self.farthest)));
+        let open = self.not_known_hidden(cells, nearest);
         let mut farthest = load(s, &self.farthest);
         for cell in ones(open & self.stale) {
             let lines = &self.depth[cell / COLUMNS * LANES * COLUMNS + cell % COLUMNS..][..15 * COLUMNS + 1];

@@ -77,12 +77,14 @@ fn test<S: Simd>(s: S, region: &mut Region, list: &mut List, count: usize, brush
         let ((line, covered), [start, step]) =
             (spans::unpack(*span), each!(2, |i| int(s, [start, step][i]).bitcast::<Floats<S>>()));
         let depth = xs(s, line) * step + start;
-        let shows = region.test(line, mask(s, covered), depth, draw);
-        if opaque {
-            region.claim(line, shows, depth, draw);
-            if pieces_wait {
-                region.stop_waiting(line, bits(shows));
-            }
+        let covered = mask(s, covered);
+        let shows = if opaque {
+            region.settle(line, covered, depth, draw)
+        } else {
+            region.test(line, covered, depth, draw)
+        };
+        if opaque && pieces_wait {
+            region.stop_waiting(line, bits(shows));
         }
         *span = spans::with_pixels(*span, bits(shows));
     }
