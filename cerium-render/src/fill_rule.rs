@@ -134,7 +134,7 @@ pub fn inside<S: Simd>(
     for edge in edges {
         let (at, step) = (edge.at + edge.dy * y, edge.dx.abs());
         // Floats guess how many steps fit before the edge, and integers settle it.
-        let guess = at.to_float::<Floats<S>>() / step.to_float::<Floats<S>>().max(1.0 / 128.0);
+        let guess = at.to_float::<Floats<S>>() * (1.0 / step.to_float::<Floats<S>>().max(1.0 / 128.0));
         let guess = nearest(guess.max(-100.0).min(100.0));
         let steps = (guess * step).simd_gt(at).select(guess - 1, guess);
         let is_right = edge.dx.simd_lt(0);

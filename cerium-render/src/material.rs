@@ -79,7 +79,7 @@ pub(crate) struct Paint {
     /// All zeros for no texture.
     pub tapestry: Layout,
     pub colour: [f32; 4],
-    /// The encoded base colour, where 256 is full.
+    /// The encoded base colour, where 32767 is full.
     pub tint: [i16; 4],
     /// The least alpha, out of 255, that a cut-out keeps.
     pub cutoff: i32,
@@ -112,7 +112,8 @@ impl Paint {
         let mut paint = Self {
             tapestry: tapestry.unwrap_or(Layout::zeroed()),
             colour,
-            tint: [encode(red), encode(green), encode(blue), alpha].map(|full| (full * 256.0 + 0.5) as i16),
+            tint: [encode(red), encode(green), encode(blue), alpha]
+                .map(|full| (full * f32::from(i16::MAX) + 0.5) as i16),
             cutoff: (cutoff * 255.0).ceil() as i32,
             wrap: material.wrap.map(|wrap| wrap as u8),
             coat: coat as u8,

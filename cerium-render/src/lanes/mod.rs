@@ -114,7 +114,8 @@ pub fn first_lanes(count: usize) -> u32 {
 
 /// The positions of the set bits, lowest first.
 #[inline(always)]
-pub fn ones(mut bits: u32) -> impl Iterator<Item = usize> {
+pub fn ones(bits: impl Into<u64>) -> impl Iterator<Item = usize> {
+    let mut bits = bits.into();
     std::iter::from_fn(move || {
         let lowest = (bits != 0).then(|| bits.trailing_zeros() as usize);
         bits &= bits.wrapping_sub(1);
@@ -129,11 +130,12 @@ pub fn bound<S: Simd>(value: Floats<S>, low: f32, high: f32) -> Floats<S> {
     if cfg!(target_arch = "x86_64") { value.max(low) } else { value.max_precise(low) }.min(high)
 }
 
+/// Near this number floats are one apart, so adding it rounds, and leaves an integer in the low bits.
+pub const WHOLE: f32 = 12_582_912.0;
+
 /// Rounds to the nearest integer, which must lie within ±2²².
 #[inline(always)]
 pub fn nearest<S: Simd>(value: Floats<S>) -> Ints<S> {
-    // Near this number, floats are one apart, so the addition itself rounds.
-    const WHOLE: f32 = 12_582_912.0;
     (value + WHOLE).bitcast::<Ints<S>>() - WHOLE.to_bits().cast_signed()
 }
 

@@ -7,7 +7,7 @@ use super::scale::scales;
 use super::spans::{self, Spans};
 use super::{Brush, Canvas};
 use crate::lanes::*;
-use crate::material::Coat;
+use crate::material::{Coat, Paint};
 use bytemuck::{Pod, Zeroable};
 use cerium_core::Result;
 
@@ -81,7 +81,7 @@ impl Canvas<'_> {
                 );
                 next += LANES;
             }
-            specialise!(brush.tints, |TINTS: usize = 0 | 1 | 4| self.batch.interpolate::<S, TINTS>(s, planes, known));
+            specialise!(brush.tints, |TINTS: usize = 0 | 1 | 4| self.batch.interpolate::<S, TINTS>(s, &brush.paint, planes, known));
         }
         Ok(())
     }
@@ -123,8 +123,14 @@ impl Batch {
 
     /// Works out the samples and tints of the pixels from `known` on.
     #[inline(always)]
-    fn interpolate<S: Simd, const TINTS: usize>(&mut self, s: S, planes: &Planes, known: usize) {
-        let (base, textured) = (Tint::of(s, &self.brush.paint), self.brush.paint.is_textured());
+    fn interpolate<S: Simd, const TINTS: usize>(
+        &mut self,
+        s: S,
+        paint: &Paint,
+        planes: &Planes,
+        known: usize,
+    ) {
+        let (base, textured) = (Tint::of(s, paint), paint.is_textured());
         for first in (known..self.pixel_count).step_by(LANES) {
             // Sixteen pixels belong to no more than sixteen spans in a row.
             let (names, first_span) = (load(s, &self.colours[first..]), self.colours[first] as usize >> 4);

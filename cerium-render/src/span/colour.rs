@@ -12,11 +12,9 @@ pub const TEXEL: f32 = (1 << FRACTION_BITS) as f32;
 #[derive(Clone, Copy)]
 pub struct Colours<S: Simd>([Pairs<S>; 2]);
 
-/// Filtered texels, as [`Colours`] but 128 times larger.
-#[derive(Clone, Copy)]
-pub struct Texels<S: Simd>([Pairs<S>; 2]);
+const FULL: i32 = i16::MAX as i32;
 
-/// What texels are multiplied by, as [`Colours`] but with 256 for full.
+/// What texels are multiplied by, as [`Colours`] but with [`FULL`] for 255.
 #[derive(Clone, Copy)]
 pub struct Tint<S: Simd>(pub [Pairs<S>; 2]);
 
@@ -45,31 +43,29 @@ impl<S: Simd> Colours<S> {
         let behind = split_bytes(behind);
         Self(each!(2, |half| behind[half] + times_fraction(self.0[half] - behind[half], alpha)))
     }
-}
 
-impl<S: Simd> Texels<S> {
     /// With one tap, reads `texels[index]`. With none, is white.
     /// With four, mixes in its neighbours, in rows of `pitch`, by the fractions of the place `at`.
     #[inline(always)]
     pub fn read(texels: &[i32], pitch: usize, taps: usize, index: Ints<S>, at: Pairs<S>) -> Self {
         match taps {
-            0 => Self([Pairs::splat(index.simd, 255 << FRACTION_BITS); 2]),
-            1 => {
-                let bytes = split_bytes(gather(texels, index));
-                Self(each!(2, |half| bytes[half] << FRACTION_BITS))
-            }
+            0 => Self([Pairs::splat(index.simd, 255); 2]),
+            1 => Self::unpack(gather(texels, index)),
             _ => {
                 let fractions = (at & ((1 << FRACTION_BITS) - 1)).bitcast();
                 let [upper, lower] = gather_and_mix(texels, pitch, index, shuffle(fractions, [0, 1, 0, 1]));
                 let down = shuffle(fractions, [3, 2, 3, 2]);
-                Self(each!(2, |half| upper[half] + times_fraction(lower[half] - upper[half], down)))
+                Self(each!(2, |half| {
+                    let mixed = upper[half] + times_fraction(lower[half] - upper[half], down);
+                    times_fraction(mixed, Pairs::splat(index.simd, 1 << (15 - FRACTION_BITS)))
+                }))
             }
         }
     }
 
     #[inline(always)]
-    pub fn tinted(self, tint: Tint<S>) -> Colours<S> {
-        Colours(each!(2, |half| times_fraction(self.0[half], tint.0[half])))
+    pub fn tinted(self, tint: Tint<S>) -> Self {
+        Self(each!(2, |half| times_fraction(self.0[half], tint.0[half])))
     }
 }
 
@@ -86,25 +82,21 @@ impl<S: Simd> Tint<S> {
     pub fn varied(self, tints: usize, varying: impl Fn(usize) -> Floats<S>) -> Self {
         match tints {
             0 => self,
-            1 => self.lit(varying(0)),
-            _ => Self::from_channels(each!(4, |channel| varying(channel))),
+            1 => {
+                // Light dims all but alpha.
+                let light = fraction(varying(0));
+                let lights = [shuffle(light, [0, 1, 0, 1]), (light | (FULL << 16)).bitcast()];
+                Self(each!(2, |half| times_fraction(self.0[half], lights[half])))
+            }
+            _ => {
+                let [red, green, blue, alpha] = each!(4, |channel| fraction(varying(channel)));
+                Self([(blue | red << 16).bitcast(), (green | alpha << 16).bitcast()])
+            }
         }
     }
+}
 
-    /// Dims all but alpha.
-    #[inline(always)]
-    fn lit(self, light: Floats<S>) -> Self {
-        // A fraction cannot reach one, so this multiplies twice the tint by half the light.
-        const HALF: i32 = 1 << 14;
-        let light = bound(light * HALF as f32, 0.0, HALF as f32).to_int::<Ints<S>>();
-        let lights = [shuffle(light, [0, 1, 0, 1]), (light | (HALF << 16)).bitcast()];
-        Self(each!(2, |half| times_fraction(self.0[half] << 1, lights[half])))
-    }
-
-    /// From red, green, blue and alpha between 0 and 1.
-    #[inline(always)]
-    fn from_channels(channels: [Floats<S>; 4]) -> Self {
-        let [red, green, blue, alpha] = each!(4, |i| nearest(bound(channels[i] * 256.0, 0.0, 256.0)));
-        Self([(blue | red << 16).bitcast(), (green | alpha << 16).bitcast()])
-    }
+#[inline(always)]
+fn fraction<S: Simd>(value: Floats<S>) -> Ints<S> {
+    bound(value * FULL as f32, 0.0, FULL as f32).to_int()
 }

@@ -3,11 +3,11 @@
 //! Pieces are shaded many at a time. Opaque ones wait until the region's visibility is settled, so that each
 //! pixel is shaded once.
 
-use super::planes::{DEPTH, Planes, TINT};
+use super::planes::{DEPTH, Plane, Planes, TINT};
 use super::polygons::Polygons;
-use super::region::{self, COLUMNS, REGION, xs};
+use super::region::{self, COLUMNS, REGION, Region, xs};
 use super::{Brush, Canvas, DEPTH_SLACK, batch, spans, stroke};
-use crate::fill_rule::{self, Edge};
+use crate::fill_rule;
 use crate::lanes::*;
 use crate::material::Coat;
 use bytemuck::{Pod, Zeroable};
@@ -19,11 +19,17 @@ const POLYGONS: usize = 32;
 const PIECES: usize = 48;
 const PIECES_A_POLYGON: usize = COLUMNS / WIDE * REGION / LANES;
 
+/// By column and row, the bits of some pixels in sixteen rows of a region.
+type Band = [Line; COLUMNS];
+
 /// Pieces that passed the depth test, and their polygons.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct Queue {
     pub pieces: [Piece; PIECES],
+    /// For the polygon in hand: the first and last pixel on each row, and what shows in one band.
+    extents: [[Line; 2]; REGION / LANES],
+    band: Band,
     planes: [Planes; POLYGONS / LANES],
     brushes: [Brush; POLYGONS],
     /// How many pieces and polygons there are.
@@ -47,10 +53,10 @@ pub struct Piece {
 }
 
 impl Piece {
-    /// The region's number for one of its lines.
+    /// The region's number for its first line.
     #[inline(always)]
-    pub fn line(&self, line: usize) -> usize {
-        (self.top + line % LANES) * COLUMNS + self.column + line / LANES
+    pub fn first_line(&self) -> usize {
+        self.top * COLUMNS + self.column
     }
 
     /// A bit for each of its lines on which something shows.
@@ -58,6 +64,12 @@ impl Piece {
     pub fn lines<S: Simd>(&self, s: S) -> u32 {
         bits(load(s, &self.shows[0]).simd_ne(0)) | bits(load(s, &self.shows[1]).simd_ne(0)) << LANES
     }
+}
+
+/// From a line of a band or piece to how far after the first the region has it.
+#[inline(always)]
+pub fn band_offset(line: usize) -> usize {
+    line % LANES * COLUMNS + line / LANES
 }
 
 impl Queue {
@@ -91,73 +103,47 @@ impl Queue {
             self.shade_all(s, canvas)?;
         }
         let ([mut count, polygon], opaque) = (self.count, brush.paint.coat() == Coat::Opaque);
-        let (depth, draw) = (polygons.planes.splat(s, DEPTH, lane), int(s, brush.draw));
-        let region = &mut *canvas.region;
-        let clear = region.clear_cells(farthest);
-        let edges = polygons.edges();
-        let edges = each!(3, |i| {
-            let (Edge { at, dx, dy }, lane) = (edges[i], int(s, lane as i32));
-            Edge { at: pick(at, lane), dx: pick(dx, lane), dy: pick(dy, lane) }
-        });
-        for top in (0..REGION).step_by(LANES) {
-            let open = open >> (top / LANES * COLUMNS) & first_lanes(COLUMNS);
-            if open == 0 {
-                continue;
+        let (depth, region) = (polygons.planes.splat(s, DEPTH, lane), &mut *canvas.region);
+        let (clear, edges) = (region.clear_cells(farthest), polygons.edges_of(lane));
+        let bands = open.trailing_zeros() as usize / COLUMNS..open.ilog2() as usize / COLUMNS + 1;
+        for band in bands.clone() {
+            let rows = lane_numbers(s) + (band * LANES) as i32;
+            let extent = fill_rule::inside(&edges, rows, [int(s, 0), int(s, REGION as i32 - 1)]);
+            self.extents[band] = [*extent[0], *extent[1]];
+        }
+
+        for band in bands {
+            let ([first, last], top) = (each!(2, |end| load(s, &self.extents[band][end])), band * LANES);
+            let mut lines = 0;
+            for (column, shows) in self.band.iter_mut().enumerate() {
+                let (left, is_open) = ((column * LANES) as i32, open >> (band * COLUMNS + column) & 1);
+                let covered = spans::pixels([first - left, last - left]) & -is_open.cast_signed();
+                store::<S>(shows, covered);
+                lines |= u64::from(bits(covered.simd_ne(0))) << (column * LANES);
             }
-            let rows = lane_numbers(s) + top as i32;
-            let [first, last] = fill_rule::inside(&edges, rows, [int(s, 0), int(s, REGION as i32 - 1)]);
-            let starts = depth.on_row(rows.to_float());
-            for column in (0..COLUMNS).step_by(WIDE) {
-                let (piece, mut any) = (&mut self.pieces[count], 0);
-                for (column, shows) in (column..).zip(&mut piece.shows) {
-                    let left = (column * LANES) as i32;
-                    let covered = spans::pixels([first - left, last - left]) & -((open >> column & 1) as i32);
-                    let across = xs(s, column) * depth.dx;
-                    store::<S>(shows, covered);
-                    let rows = bits(covered.simd_ne(0));
-                    if clear >> (top / LANES * COLUMNS + column) & 1 != 0 {
-                        if opaque {
-                            for row in ones(rows) {
-                                let pixels = mask(s, shows[row].cast_unsigned());
-                                region.claim(
-                                    (top + row) * COLUMNS + column,
-                                    pixels,
-                                    across + starts[row],
-                                    draw,
-                                );
-                            }
-                            let waiting = &mut region.waiting[column][top..];
-                            store::<S>(waiting, covered | load(s, waiting));
-                        }
-                        any |= rows;
-                        continue;
-                    }
-                    for row in ones(rows) {
-                        let (line, depth) = ((top + row) * COLUMNS + column, across + starts[row]);
-                        let pixels = mask(s, shows[row].cast_unsigned());
-                        let passed = if opaque {
-                            region.settle(line, pixels, depth, draw)
-                        } else {
-                            region.test(line, pixels, depth, draw)
-                        };
-                        if opaque {
-                            region.waiting[column][top + row] |= bits(passed).cast_signed();
-                        }
-                        shows[row] = bits(passed).cast_signed();
-                        any |= bits(passed);
-                    }
-                }
+            lines = test(region, &mut self.band, top, lines, clear >> (band * COLUMNS), depth, brush);
+
+            for (column, shows) in (0..).step_by(WIDE).zip(self.band.as_chunks::<WIDE>().0) {
                 let (left, right) = ((column * LANES) as i32, ((column + WIDE) * LANES) as i32 - 1);
-                piece.extent = [narrow(first.max(left)), narrow(last.min(right))];
-                (piece.polygon, piece.column, piece.top) = (polygon, column, top);
-                count += usize::from(any != 0);
+                let extent = [narrow(first.max(left)), narrow(last.min(right))];
+                self.pieces[count] = Piece { shows: *shows, extent, polygon, column, top, padding: 0 };
+                count += usize::from((lines >> (column * LANES)) as u32 != 0);
+            }
+            if opaque {
+                for (shows, waiting) in self.band.iter().zip(&mut region.waiting) {
+                    let both = load(s, shows) | load(s, &waiting[top..]);
+                    store::<S>(&mut waiting[top..], both);
+                }
             }
         }
 
         if count > self.count[0] {
             polygons.set_up_varyings();
-            self.planes[polygon / LANES].copy_polygon(polygon, polygons.planes, lane, TINT + brush.tints);
             self.brushes[polygon] = *brush;
+            if let Some(light) = polygons.even_light(lane) {
+                self.brushes[polygon].dim(light);
+            }
+            self.planes[polygon / LANES].copy_polygon(polygon, polygons.planes, lane, TINT + brush.tints);
             self.count = [count, polygon + 1];
             if opaque {
                 self.opaque = self.count;
@@ -205,6 +191,41 @@ impl Queue {
         self.shade_sheer(s, canvas)?;
         self.shade_opaque(s, canvas)
     }
+}
+
+/// Takes the hidden pixels from the `lines` of a band of sixteen rows, and returns the lines that still show.
+/// In the `clear` columns, nothing can be hidden.
+#[inline(always)]
+fn test<S: Simd>(
+    region: &mut Region,
+    band: &mut Band,
+    top: usize,
+    mut lines: u64,
+    clear: u32,
+    depth: Plane<S>,
+    brush: &Brush,
+) -> u64 {
+    let (s, opaque) = (depth.at.simd, brush.paint.coat() == Coat::Opaque);
+    let (shows, starts, draw) =
+        (band.as_flattened_mut(), depth.on_row(xs(s, top / LANES)), int(s, brush.draw));
+    let clear = (0..COLUMNS)
+        .fold(0, |lines, column| lines | (u64::from(clear >> column & 1) * 0xffff) << (column * LANES));
+    for i in ones(if opaque { lines & clear } else { 0 }) {
+        let depth = xs(s, i / LANES) * depth.dx + starts[i % LANES];
+        region.claim(top * COLUMNS + band_offset(i), mask(s, shows[i].cast_unsigned()), depth, draw);
+    }
+    for i in ones(lines & !clear) {
+        let (line, pixels) = (top * COLUMNS + band_offset(i), mask(s, shows[i].cast_unsigned()));
+        let depth = xs(s, i / LANES) * depth.dx + starts[i % LANES];
+        let passed = bits(if opaque {
+            region.settle(line, pixels, depth, draw)
+        } else {
+            region.test(line, pixels, depth, draw)
+        });
+        shows[i] = passed.cast_signed();
+        lines ^= u64::from(passed == 0) << i;
+    }
+    lines
 }
 
 /// For each cell, limits to the polygon's depth there: the farthest, and the nearest.

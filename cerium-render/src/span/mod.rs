@@ -9,6 +9,7 @@
 //! | `large` | in place, a `stroke` at a time | a `window` |
 
 mod batch;
+mod brushwork;
 mod colour;
 mod large;
 mod outlet;
@@ -52,6 +53,15 @@ struct Brush {
     material: u32,
     draw: i32,
     tints: usize,
+}
+
+impl Brush {
+    /// Mixes a light into the paint, so that it need not be interpolated.
+    #[inline(always)]
+    fn dim(&mut self, light: f32) {
+        self.paint.tint[..3].iter_mut().for_each(|channel| *channel = (f32::from(*channel) * light) as i16);
+        self.tints = 0;
+    }
 }
 
 /// What shading works on.

@@ -59,6 +59,8 @@ pub struct Polygons<'a, S: Simd> {
     slopes: Slopes<S>,
     depths: [Floats<S>; 3],
     has_varyings: bool,
+    /// Zero where the light varies.
+    even_lights: Floats<S>,
     /// The lanes of each kind that touch the region.
     pub small: u32,
     pub large: u32,
@@ -91,6 +93,7 @@ impl<'a, S: Simd> Polygons<'a, S> {
             slopes,
             depths,
             has_varyings: false,
+            even_lights: float(words.simd, 0.0),
             small,
             large,
             bounds,
@@ -107,13 +110,25 @@ impl<'a, S: Simd> Polygons<'a, S> {
         [pick(a.min(b).min(c), lane), pick(a.max(b).max(c), lane)]
     }
 
-    /// Only large polygons need them.
+    /// One large polygon's edges, in every lane.
     #[inline(always)]
-    pub fn edges(&mut self) -> [Edge<S>; 3] {
-        match self.edges {
+    pub fn edges_of(&mut self, lane: usize) -> [Edge<S>; 3] {
+        let edges = match &self.edges {
             Some(edges) => edges,
-            None => *self.edges.insert(self.triangles.edges()),
-        }
+            None => self.edges.insert(self.triangles.edges()),
+        };
+        let lane = int(self.words.simd, lane as i32);
+        each!(3, |i| Edge {
+            at: pick(edges[i].at, lane),
+            dx: pick(edges[i].dx, lane),
+            dy: pick(edges[i].dy, lane)
+        })
+    }
+
+    /// The light on a polygon whose only tint that is, if it is the same all over, as on any flat face.
+    #[inline(always)]
+    pub fn even_light(&self, lane: usize) -> Option<f32> {
+        Some(self.even_lights[lane]).filter(|&light| light > 0.0)
     }
 
     /// Sets up the rest, which hidden polygons never need.
@@ -134,6 +149,10 @@ impl<'a, S: Simd> Polygons<'a, S> {
             if varyings.sides == 2 {
                 let back = pack.floats_at_corners(varyings.tint(1) + channel, self.words);
                 tint = each!(3, |i| self.words.simd_ge(BACK).select(back[i], tint[i]));
+            }
+            if varyings.tints == 1 {
+                let even = tint[0].simd_eq(tint[1]) & tint[0].simd_eq(tint[2]);
+                self.even_lights = even.select(tint[0], self.even_lights);
             }
             self.planes.set(planes::TINT + channel, self.slopes.plane(each!(3, |i| tint[i] * over_w[i])));
         }

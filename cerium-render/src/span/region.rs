@@ -25,6 +25,8 @@ pub struct Region {
     farthest: Line,
     /// Each cell's greatest depth, or more.
     nearest: Line,
+    /// The depth where nothing is drawn yet, and so the owner means nothing.
+    far: i32,
     stale: u32,
     awaited: u32,
 }
@@ -63,11 +65,10 @@ impl Region {
             }
         }
         self.colour.fill([background; LANES]);
-        self.owner.fill([0; LANES]);
         self.waiting.fill([0; REGION]);
         store::<S>(&mut self.farthest, far);
         store::<S>(&mut self.nearest, far);
-        (self.stale, self.awaited) = (0, 0);
+        (self.far, self.stale, self.awaited) = (self.farthest[0], 0, 0);
     }
 
     /// Those of `pixels` where `draw`, at `depth`, is in front of what is there.
@@ -77,7 +78,7 @@ impl Region {
         let depth = pixels.select(depth.bitcast(), int(s, -1));
         let (mut nearer, level) = (depth.simd_gt(known), depth.simd_eq(known));
         if level.any_true() {
-            nearer |= level & draw.simd_lt(load(s, &self.owner[line % LINES]));
+            nearer |= level & known.simd_ne(self.far) & draw.simd_lt(load(s, &self.owner[line % LINES]));
         }
         nearer
     }

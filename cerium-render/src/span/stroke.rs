@@ -3,21 +3,18 @@
 //! Each step is a short loop of its own over many strokes or lines. One long loop would be a chain of results
 //! that wait for each other, of which a core can overlap too few.
 
-use super::colour::Tint;
-use super::large::{Piece, Queue, WIDE};
-use super::planes::{DEPTH, OVER_W, Plane, TINT, UV};
+use super::brushwork::{self, Brushwork};
+use super::large::{Piece, Queue};
+use super::planes::{OVER_W, UV};
 use super::region::{COLUMNS, xs};
 use super::scale::scales;
 use super::spans::Spans;
 use super::window::Frame;
 use super::{Canvas, batch};
 use crate::lanes::*;
-use crate::material::Coat;
 use bytemuck::{Pod, Zeroable};
 use cerium_core::Result;
 use std::ops::Range;
-
-const LINES: usize = WIDE * LANES;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -35,9 +32,7 @@ pub struct Stroke {
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct Strokes {
-    /// By line of the stroke in hand: each pixel's place in the window, and its tint.
-    places: [Line; LINES],
-    tints: [[Line; 2]; LINES],
+    pub brushwork: Brushwork,
     list: [Stroke; 40],
 }
 
@@ -112,99 +107,24 @@ fn plan<S: Simd>(s: S, queue: &Queue, index: usize, scale_on: bool, strokes: &mu
     count
 }
 
-/// A plane over one piece, split so that a line costs one addition.
-struct Ramp<S: Simd> {
-    starts: [Floats<S>; WIDE],
-    across: Floats<S>,
-}
-
-impl<S: Simd> Ramp<S> {
-    #[inline(always)]
-    fn new(plane: Plane<S>, piece: &Piece) -> Self {
-        let s = plane.at.simd;
-        let left = plane.value([float(s, (piece.column * LANES) as i32 as f32), xs(s, piece.top / LANES)]);
-        Self { starts: [left, left + plane.dx * LANES as f32], across: plane.dx * xs(s, 0) }
-    }
-
-    #[inline(always)]
-    fn on(&self, line: usize) -> Floats<S> {
-        self.across + self.starts[line / LANES % WIDE][line % LANES]
-    }
-}
-
 #[inline(always)]
 fn paint<S: Simd>(s: S, canvas: &mut Canvas, queue: &Queue, index: usize) -> Result {
-    let Stroke { piece, lines, ref frame, .. } = canvas.strokes.list[index];
-    let piece = &queue.pieces[piece as usize];
-    let brush = queue.polygon_of(piece).0;
-    if brush.paint.is_textured() && frame.tiles() == 0 {
+    let (stroke, brushwork) = (&canvas.strokes.list[index], &mut canvas.strokes.brushwork);
+    let piece = &queue.pieces[stroke.piece as usize];
+    let ((brush, planes), lines) = (queue.polygon_of(piece), stroke.lines);
+    if brush.paint.is_textured() && stroke.frame.tiles() == 0 {
         return scatter(s, canvas, queue, piece, lines);
     }
-    canvas.shipment.deliver(frame.tiles(), canvas.tiles, canvas.window)?;
-    specialise!(brush.tints, |TINTS: usize = 0 | 1 | 4| interpolate::<S, TINTS>(s, canvas.strokes, queue, index));
+    canvas.shipment.deliver(stroke.frame.tiles(), canvas.tiles, canvas.window)?;
+    specialise!(brush.tints, |TINTS: usize = 0 | 1 | 4| {
+        brushwork.interpolate::<S, TINTS>(s, &brush.paint, planes, piece, &stroke.frame, lines)
+    });
     specialise!(brush.paint.taps(), |TAPS: usize = 0 | 1 | 4| {
-        specialise!(brush.paint.coat() as u8, |COAT: u8 = 0 | 1 | 2| texture::<S, TAPS, COAT>(s, canvas, queue, piece, lines))
+        specialise!(brush.paint.coat() as u8, |COAT: u8 = 0 | 1 | 2| {
+            brushwork::texture::<S, TAPS, COAT>(s, canvas, brush, planes, piece, lines)
+        })
     });
     Ok(())
-}
-
-/// Works out where each pixel of a stroke lies in the window, and its tint.
-#[inline(always)]
-fn interpolate<S: Simd, const TINTS: usize>(s: S, strokes: &mut Strokes, queue: &Queue, index: usize) {
-    let Stroke { piece, lines, frame, .. } = strokes.list[index];
-    let piece = &queue.pieces[piece as usize];
-    let (brush, planes) = queue.polygon_of(piece);
-    let over_w = planes.splat(s, OVER_W, piece.polygon);
-    let places = each!(2, |axis| Ramp::new(
-        frame.place(axis, planes.splat(s, UV + axis, piece.polygon), over_w),
-        piece
-    ));
-    let tints = each!(4, |i| Ramp::new(planes.splat(s, TINT + i, piece.polygon), piece));
-    let (over_w, base, textured) =
-        (Ramp::new(over_w, piece), Tint::of(s, &brush.paint), brush.paint.is_textured());
-    for line in ones(lines) {
-        let w = 1.0 / over_w.on(line);
-        if textured {
-            store::<S>(&mut strokes.places[line], frame.fix(each!(2, |axis| places[axis].on(line) * w)));
-        }
-        let tint = base.varied(
-            TINTS,
-            #[inline(always)]
-            |i| tints[i].on(line) * w,
-        );
-        each!(2, |half| store::<S>(&mut strokes.tints[line][half], tint.0[half]));
-    }
-}
-
-/// Reads the texels of an interpolated stroke, and paints them.
-#[inline(always)]
-fn texture<S: Simd, const TAPS: usize, const COAT: u8>(
-    s: S,
-    canvas: &mut Canvas,
-    queue: &Queue,
-    piece: &Piece,
-    lines: u32,
-) {
-    let (brush, planes) = queue.polygon_of(piece);
-    let (strokes, region, window, outlet) =
-        (&*canvas.strokes, &mut *canvas.region, &*canvas.window, canvas.outlet);
-    let (depth, cutoff, draw) =
-        (planes.splat(s, DEPTH, piece.polygon), int(s, brush.paint.cutoff), int(s, brush.draw));
-    let (starts, piece) = (depth.on_row(xs(s, piece.top / LANES)), *piece);
-    for line in ones(lines) {
-        let texels = window.read(TAPS, load(s, &strokes.places[line]).bitcast());
-        let colours = texels.tinted(Tint(each!(2, |half| load(s, &strokes.tints[line][half]).bitcast())));
-        let (shows, to) = (mask(s, piece.shows.as_flattened()[line].cast_unsigned()), piece.line(line));
-        match Coat::from_code(COAT) {
-            Coat::Opaque => region.cover(to, shows, colours),
-            Coat::CutOut => {
-                let depth = xs(s, to) * depth.dx + starts[line % LANES];
-                region.cut_out(to, shows & colours.alpha().simd_ge(cutoff), colours, depth, draw);
-            }
-            Coat::Blend => region.blend(to, shows, colours),
-        }
-        outlet.warm(to);
-    }
 }
 
 /// Shades a stroke whose texels lie too far apart for a window, as though its polygon were small.

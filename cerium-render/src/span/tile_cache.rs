@@ -4,7 +4,7 @@
 //! serves all four taps of the bilinear filter.
 
 use super::batch::Samples;
-use super::colour::{FRACTION_BITS, TEXEL, Texels};
+use super::colour::{Colours, FRACTION_BITS, TEXEL};
 use super::tiles::Tiles;
 use crate::Wrap;
 use crate::lanes::*;
@@ -95,9 +95,9 @@ impl TileCache {
 
     /// The texels of sixteen pixels that have just been fetched.
     #[inline(always)]
-    pub fn read<S: Simd>(&self, s: S, taps: usize, samples: &Samples, first: usize) -> Texels<S> {
+    pub fn read<S: Simd>(&self, s: S, taps: usize, samples: &Samples, first: usize) -> Colours<S> {
         let [index, at] = each!(2, |part| load(s, &samples.uv[part][first..]));
-        Texels::read(self.texels.as_flattened(), PITCH, taps, index, at.bitcast())
+        Colours::read(self.texels.as_flattened(), PITCH, taps, index, at.bitcast())
     }
 
     #[inline(always)]

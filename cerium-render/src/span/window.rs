@@ -2,7 +2,7 @@
 //!
 //! Wrapping is settled as the tiles are copied, so a pixel finds its texel with two shifts and no look-up.
 
-use super::colour::{FRACTION_BITS, TEXEL, Texels};
+use super::colour::{Colours, FRACTION_BITS, TEXEL};
 use super::planes::Plane;
 use super::tiles::Tiles;
 use crate::Wrap;
@@ -27,9 +27,9 @@ pub struct Window([i32; SIDE * SIDE]);
 impl Window {
     /// The texels at sixteen places from [`Frame::fix`].
     #[inline(always)]
-    pub fn read<S: Simd>(&self, taps: usize, at: Pairs<S>) -> Texels<S> {
+    pub fn read<S: Simd>(&self, taps: usize, at: Pairs<S>) -> Colours<S> {
         let strides = int(at.simd, 1 | (SIDE as i32) << 16).bitcast::<Pairs<S>>();
-        Texels::read(&self.0, SIDE, taps, (at >> FRACTION_BITS).pairwise_dot_product(strides), at)
+        Colours::read(&self.0, SIDE, taps, (at >> FRACTION_BITS).pairwise_dot_product(strides), at)
     }
 }
 
@@ -76,7 +76,7 @@ impl Axis {
         if a.abs() + b.abs() > FAR_OFF {
             return None;
         }
-        let [a, b] = [a, b].map(|end| (end as i32).min(limit).max(0));
+        let [a, b] = [a, b].map(|end| whole(end).min(limit).max(0));
         let (low, high) = (a.min(b), a.max(b));
         let first_tile = low.min(last_texel) >> TILE_BITS;
         let origin = first_tile << TILE_BITS;
@@ -84,6 +84,12 @@ impl Axis {
         let (offset, last) = (offset - origin as f32, high - origin);
         (tiles <= TILES_A_SIDE as i32).then_some(Self { start, gain, offset, last, first_tile, tiles })
     }
+}
+
+/// Rounds down, quicker than `as` can, for numbers under [`FAR_OFF`].
+#[inline(always)]
+fn whole(value: f32) -> i32 {
+    (value.floor() + WHOLE).to_bits().cast_signed() - WHOLE.to_bits().cast_signed()
 }
 
 impl Frame {
