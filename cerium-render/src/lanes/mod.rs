@@ -168,21 +168,26 @@ pub fn gather<S: Simd>(table: &[i32], index: Ints<S>) -> Ints<S> {
 
 /// Mixes `table[index]` with its right-hand neighbour byte by byte, as `left * (128 - share) + right * share`,
 /// and again `pitch` entries further on. Each of the two rows gives its even bytes, then its odd ones.
+/// Only the lowest seven bits of a share count.
 #[inline(always)]
 pub fn gather_and_mix<S: Simd>(
     table: &[i32],
     pitch: usize,
     index: Ints<S>,
-    share: Pairs<S>,
+    share: Ints<S>,
 ) -> [[Pairs<S>; 2]; 2] {
-    let s = index.simd;
-    on_x86!(s, gather_and_mix(table, pitch, *index, *share.bitcast::<Ints<S>>()), |rows: [[Line; 2]; 2]| {
-        each!(2, |row| each!(2, |half| -load(s, &rows[row][half]).bitcast::<Pairs<S>>()))
-    });
+    let (s, share) = (index.simd, shuffle(share, [0; 4]));
+    // x86 takes the weights as signed bytes. Those hold -128 but not 128, so weights and mixes are negated.
+    on_x86!(
+        s,
+        gather_and_mix(table, pitch, *index, *(((share & 0x7f7f) ^ !0x7f) + 0x100).bitcast::<Ints<S>>()),
+        |rows: [[Line; 2]; 2]| each!(2, |row| each!(2, |half| -load(s, &rows[row][half])
+            .bitcast::<Pairs<S>>()))
+    );
     let index = index.cast_unsigned().min((table.len() - pitch - 2) as u32).cast_signed();
     each!(2, |row| {
         let [left, right] = each!(2, |column| split_bytes(gather(&table[row * pitch + column..], index)));
-        each!(2, |half| (left[half] << 7) + (right[half] - left[half]) * share)
+        each!(2, |half| (left[half] << 7) + (right[half] - left[half]) * (share & 0x7f))
     })
 }
 

@@ -50,23 +50,18 @@ pub mod avx512 {
     }
 
     kernel! {
-        /// The mixes come out negated, since a signed byte holds a weight of -128 but not of 128.
         #[inline(always)]
-        pub fn gather_and_mix(_token: Avx512, table: &[i32], pitch: usize, index: Line, share: Line) -> [[Line; 2]; 2] {
+        pub fn gather_and_mix(_token: Avx512, table: &[i32], pitch: usize, index: Line, weights: Line) -> [[Line; 2]; 2] {
             let index = _mm512_min_epu32(cast(index), _mm512_set1_epi32(last_index(&table[pitch..], 2)));
-            // Unpacking works within 128 bits, so deal the pixels out in the order that it undoes.
-            let dealt = _mm512_permutexvar_epi64(_mm512_setr_epi64(0, 2, 4, 6, 1, 3, 5, 7), index);
-            let halves: [__m256i; 2] = cast(dealt);
-            let weights = _mm512_sub_epi16(_mm512_set1_epi16(128), _mm512_mullo_epi16(cast(share), _mm512_set1_epi16(255)));
+            let halves = [_mm512_and_si512(index, _mm512_set1_epi64(0xffff_ffff)), _mm512_srli_epi64::<32>(index)];
             each!(2, |row| {
-                let row = &table[row * pitch..];
-                let [a, b] = each!(2, |half| {
-                    // SAFETY: each index and the next lie in `table[pitch..]`, and `row` is no shorter.
-                    let pairs = unsafe { _mm512_i32gather_epi64::<4>(halves[half], row.as_ptr().cast()) };
+                let [even, odd] = each!(2, |half| {
+                    // SAFETY: each index and the next lie in `table[pitch..]`, and so in `table` too.
+                    let pairs = unsafe { _mm512_i64gather_epi64::<4>(halves[half], table[row * pitch..].as_ptr().cast()) };
                     _mm512_shuffle_epi8(pairs, cast([PAIR_BYTES; 4]))
                 });
-                let bytes = [_mm512_unpacklo_epi64(a, b), _mm512_unpackhi_epi64(a, b)];
-                each!(2, |half| cast(_mm512_maddubs_epi16(bytes[half], weights)))
+                let bytes = [_mm512_unpacklo_epi32(even, odd), _mm512_unpackhi_epi32(even, odd)];
+                each!(2, |half| cast(_mm512_maddubs_epi16(bytes[half], cast(weights))))
             })
         }
     }
@@ -129,21 +124,18 @@ pub mod avx2 {
     }
 
     kernel! {
-        /// As for AVX-512.
         #[inline(always)]
-        pub fn gather_and_mix(_token: Avx2, table: &[i32], pitch: usize, index: Line, share: Line) -> [[Line; 2]; 2] {
-            let [low, high] = halves!(|index, share| {
+        pub fn gather_and_mix(_token: Avx2, table: &[i32], pitch: usize, index: Line, weights: Line) -> [[Line; 2]; 2] {
+            let [low, high] = halves!(|index, weights| {
                 let index = _mm256_min_epu32(index, _mm256_set1_epi32(last_index(&table[pitch..], 2)));
-                let quarters: [__m128i; 2] = cast(_mm256_permute4x64_epi64::<0b11_01_10_00>(index));
-                let weights = _mm256_sub_epi16(_mm256_set1_epi16(128), _mm256_mullo_epi16(share, _mm256_set1_epi16(255)));
+                let halves = [_mm256_and_si256(index, _mm256_set1_epi64x(0xffff_ffff)), _mm256_srli_epi64::<32>(index)];
                 each!(2, |row| {
-                let row = &table[row * pitch..];
-                    let [a, b] = each!(2, |quarter| {
-                        // SAFETY: each index and the next lie in `table[pitch..]`, and `row` is no shorter.
-                        let pairs = unsafe { _mm256_i32gather_epi64::<4>(row.as_ptr().cast(), quarters[quarter]) };
+                    let [even, odd] = each!(2, |half| {
+                        // SAFETY: each index and the next lie in `table[pitch..]`, and so in `table` too.
+                        let pairs = unsafe { _mm256_i64gather_epi64::<4>(table[row * pitch..].as_ptr().cast(), halves[half]) };
                         _mm256_shuffle_epi8(pairs, cast([PAIR_BYTES; 2]))
                     });
-                    let bytes = [_mm256_unpacklo_epi64(a, b), _mm256_unpackhi_epi64(a, b)];
+                    let bytes = [_mm256_unpacklo_epi32(even, odd), _mm256_unpackhi_epi32(even, odd)];
                     each!(2, |half| _mm256_maddubs_epi16(bytes[half], weights))
                 })
             });

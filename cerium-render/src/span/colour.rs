@@ -52,9 +52,8 @@ impl<S: Simd> Colours<S> {
             0 => Self([Pairs::splat(index.simd, 255); 2]),
             1 => Self::unpack(gather(texels, index)),
             _ => {
-                let fractions = (at & ((1 << FRACTION_BITS) - 1)).bitcast();
-                let [upper, lower] = gather_and_mix(texels, pitch, index, shuffle(fractions, [0, 1, 0, 1]));
-                let down = shuffle(fractions, [3, 2, 3, 2]);
+                let [upper, lower] = gather_and_mix(texels, pitch, index, at.bitcast());
+                let down = shuffle(at.bitcast(), [2; 4]) & 0x7f00;
                 Self(each!(2, |half| {
                     let mixed = upper[half] + times_fraction(lower[half] - upper[half], down);
                     times_fraction(mixed, Pairs::splat(index.simd, 1 << (15 - FRACTION_BITS)))

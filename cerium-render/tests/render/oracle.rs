@@ -26,9 +26,9 @@ pub fn check(stage: &Stage, pixels: &[u32], what: &str) {
         let centre = DVec2::new((i as u32 % stage.size[0]).into(), (i as u32 / stage.size[0]).into()) + 0.5;
         let [blue, green, red, _] = pixel.to_le_bytes().map(f64::from);
         let (found, mut low, mut high) = (DVec3::new(red, green, blue), DVec3::INFINITY, DVec3::NEG_INFINITY);
-        // A span's scale is judged at its middle, which is up to eight pixels away.
-        let middles =
-            &[0.0, -8.0, 8.0, -4.0, 4.0, -2.0, 2.0, -1.0, 1.0][..if stage.settings.scale { 9 } else { 1 }];
+        // A span's scale is judged at its middle, which is up to sixteen pixels away.
+        let middles = &[0.0, -8.0, 8.0, -4.0, 4.0, -2.0, 2.0, -1.0, 1.0, -16.0, 16.0]
+            [..if stage.settings.scale { 11 } else { 1 }];
         !middles.iter().flat_map(|&solid| middles.iter().map(move |&blended| [solid, blended])).any(
             |middles| {
                 [(0.0, 0.0), (-1.0, -1.0), (1.0, -1.0), (-1.0, 1.0), (1.0, 1.0)].into_iter().any(|aside| {
