@@ -3,6 +3,7 @@
 use crate::lanes::*;
 use crate::{Error, Result};
 use bytemuck::{Pod, Zeroable};
+use rayon::prelude::*;
 
 /// A tile's side, in texels.
 pub(crate) const TILE: usize = 8;
@@ -16,7 +17,8 @@ pub(crate) type Tile = [i32; TILE * TILE];
 #[derive(Clone)]
 pub struct Tapestry {
     pub(crate) layout: Layout,
-    pub(crate) tiles: Vec<Tile>,
+    /// Tile after tile.
+    pub(crate) texels: Vec<i32>,
 }
 
 /// Where a tapestry's copies lie among the tiles.
@@ -79,7 +81,8 @@ impl ReducedCopy {
     }
 }
 
-type Texel = [u8; 4];
+/// Less is not worth waking another thread for.
+const LEAST_TILES_A_THREAD: usize = 2048;
 
 impl Tapestry {
     /// The longest side that a texture may have.
@@ -87,26 +90,46 @@ impl Tapestry {
 
     /// Cuts up an image, given as red, green, blue and alpha bytes from the top row down.
     pub fn new(width: u32, height: u32, rgba: &[u8]) -> Result<Self> {
-        if ![width, height].iter().all(|side| (1..=Self::MAX_SIDE).contains(side)) {
-            return Err(Error::TextureSize { width, height });
-        }
-        if rgba.len() != 4 * width as usize * height as usize {
+        check_size(width, height)?;
+        let row_bytes = 4 * width as usize;
+        if rgba.len() != row_bytes * height as usize {
             return Err(Error::TextureBytes { width, height, bytes: rgba.len() });
         }
+        Self::from_rows(width, height, |y| rgba[y * row_bytes..][..row_bytes].as_chunks().0.iter().copied())
+    }
+
+    /// The same for an image in any other form. `row` gives the texels of a row, from the left.
+    ///
+    /// ```
+    /// let greys = [[0, 80], [160, 240]];
+    /// cerium_render::Tapestry::from_rows(2, 2, |y| greys[y].map(|grey| [grey, grey, grey, 255]))?;
+    /// # Ok::<(), cerium_render::Error>(())
+    /// ```
+    pub fn from_rows<Row>(width: u32, height: u32, row: impl Fn(usize) -> Row + Sync) -> Result<Self>
+    where
+        Row: IntoIterator<Item = [u8; 4]>,
+    {
+        check_size(width, height)?;
         let mut layout = Layout { size: [width as i32, height as i32], ..Zeroable::zeroed() };
-        let sizes: Vec<_> =
-            (0..=layout.last_scale()).map(|n| layout.copy(n).size.map(|n| n as usize)).collect();
-        let mut tiles =
-            Vec::with_capacity(sizes.iter().map(|[w, h]| w.div_ceil(TILE) * h.div_ceil(TILE)).sum());
-        let mut copy = std::borrow::Cow::Borrowed(rgba.as_chunks().0);
-        for (scale, &size) in sizes.iter().enumerate() {
-            if scale > 0 {
-                copy = reduce(&copy, sizes[scale - 1], size).into();
-            }
-            layout.first_tile[scale] = tiles.len() as i32;
-            cut(&copy, size, &mut tiles);
+        let mut count = 0;
+        for scale in 0..=layout.last_scale() {
+            let [across, down] = layout.copy(scale).tiles;
+            layout.first_tile[scale as usize] = count;
+            count += across * down;
         }
-        Ok(Self { layout, tiles })
+        let mut texels = vec![0; count as usize * TILE * TILE];
+        let tiles: &mut [Tile] = texels.as_chunks_mut().0;
+
+        weave(tiles, layout.copy(0), |y, line| {
+            for (word, [red, green, blue, alpha]) in line.iter_mut().zip(row(y)) {
+                *word = i32::from_le_bytes([blue, green, red, alpha]);
+            }
+        });
+        for scale in 1..=layout.last_scale() {
+            let (woven, rest) = tiles.split_at_mut(layout.first_tile[scale as usize] as usize);
+            reduce(woven, layout.copy(scale - 1), rest, layout.copy(scale));
+        }
+        Ok(Self { layout, texels })
     }
 
     /// The width at full size.
@@ -126,52 +149,65 @@ impl std::fmt::Debug for Tapestry {
     }
 }
 
-/// Appends the tiles of one copy.
-fn cut(texels: &[Texel], [width, height]: [usize; 2], tiles: &mut Vec<Tile>) {
-    let word = |[r, g, b, a]: Texel| i32::from_le_bytes([b, g, r, a]);
-    for top in (0..height).step_by(TILE) {
-        let rows: [_; TILE] = std::array::from_fn(|y| &texels[(top + y) % height * width..][..width]);
-        tiles.extend((0..width).step_by(TILE).map(|left| -> Tile {
-            bytemuck::cast(rows.map(|row| match row[left..].first_chunk::<TILE>() {
-                Some(whole) => whole.map(word),
-                None => std::array::from_fn(|x| word(row[(left + x) % width])),
-            }))
-        }));
-    }
+fn check_size(width: u32, height: u32) -> Result<()> {
+    let fits = [width, height].iter().all(|side| (1..=Tapestry::MAX_SIDE).contains(side));
+    if fits { Ok(()) } else { Err(Error::TextureSize { width, height }) }
 }
 
-/// Averages the texels under each texel of the next smaller copy.
-fn reduce(texels: &[Texel], from: [usize; 2], to: [usize; 2]) -> Vec<Texel> {
-    let mut reduced = Vec::with_capacity(to[0] * to[1]);
-    if from == to.map(|side| 2 * side) {
-        for rows in texels.chunks_exact(2 * from[0]) {
-            let (upper, lower) = rows.split_at(from[0]);
+/// Fills the first of `tiles` with a copy, whose lines of texels `fill` writes on request.
+fn weave(tiles: &mut [Tile], copy: ReducedCopy, fill: impl Fn(usize, &mut [i32]) + Sync) {
+    let ([width, height], [across, down]) = (copy.size.map(|n| n as usize), copy.tiles.map(|n| n as usize));
+    let bands = tiles[..across * down].par_chunks_mut(across).with_min_len(LEAST_TILES_A_THREAD / across);
+    bands.enumerate().for_each(|(band, tiles)| {
+        let mut line = vec![0; across * TILE];
+        for y in 0..TILE {
+            fill((band * TILE + y) % height, &mut line[..width]);
+            (width..line.len()).for_each(|x| line[x] = line[x - width]);
+            for (tile, texels) in tiles.iter_mut().zip(line.as_chunks::<TILE>().0) {
+                tile[y * TILE..][..TILE].copy_from_slice(texels);
+            }
+        }
+    });
+}
+
+/// Weaves the next smaller copy, in which each texel is the average of those under it.
+fn reduce(woven: &[Tile], from: ReducedCopy, tiles: &mut [Tile], to: ReducedCopy) {
+    let line = |y: usize| {
+        let band = &woven[from.tile(0, (y / TILE) as i32) as usize..][..from.tiles[0] as usize];
+        let mut line = vec![[0; TILE]; band.len()];
+        line.iter_mut().zip(band).for_each(|(texels, tile)| *texels = tile.as_chunks().0[y % TILE]);
+        line.into_flattened()
+    };
+    if from.size == to.size.map(|side| 2 * side) {
+        return weave(tiles, to, |y, reduced| {
+            let (upper, lower) = (line(2 * y), line(2 * y + 1));
             let squares = upper.as_chunks().0.iter().zip(lower.as_chunks().0);
-            reduced.extend(squares.map(|(&[a, b], &[c, d])| average([a, b, c, d])));
-        }
-        return reduced;
+            for (texel, (&[a, b], &[c, d])) in reduced.iter_mut().zip(squares) {
+                *texel = average([a, b, c, d]);
+            }
+        });
     }
-    let columns: Vec<_> = (0..to[0]).map(|x| shares(x, from[0], to[0])).collect();
-    let mut mixed = vec![[0.0; 4]; from[0]];
-    for y in 0..to[1] {
-        let [a, b, c] =
-            shares(y, from[1], to[1]).map(|(y, share)| (&texels[y * from[0]..][..from[0]], share));
-        for (x, mixed) in mixed.iter_mut().enumerate() {
-            *mixed = weigh([a, b, c].map(|(row, share)| (row[x].map(f32::from), share)));
+    let shares = |axis: usize, at| shares(at, from.size[axis] as usize, to.size[axis] as usize);
+    let columns: Vec<_> = (0..to.size[0] as usize).map(|x| shares(0, x)).collect();
+    weave(tiles, to, |y, reduced| {
+        let [(a, p), (b, q), (c, r)] = shares(1, y).map(|(y, share)| (line(y), share));
+        let channels = |texel: i32| texel.to_le_bytes().map(f32::from);
+        let mix = |x: usize| weigh([(channels(a[x]), p), (channels(b[x]), q), (channels(c[x]), r)]);
+        let mixed: Vec<_> = (0..a.len()).map(mix).collect();
+        for (texel, column) in reduced.iter_mut().zip(&columns) {
+            let channels = weigh(column.map(|(x, share)| (mixed[x], share)));
+            *texel = i32::from_le_bytes(channels.map(|channel| (channel + 0.5) as u8));
         }
-        let row = columns.iter().map(|column| weigh(column.map(|(x, share)| (mixed[x], share))));
-        reduced.extend(row.map(|texel| texel.map(|channel| (channel + 0.5) as u8)));
-    }
-    reduced
+    });
 }
 
 /// Two channels at a time, each in half a word. Halves round to even, or every copy would be brighter.
-fn average(square: [Texel; 4]) -> Texel {
+fn average(square: [i32; 4]) -> i32 {
     let quarter = |shift: u32| {
-        let sum: u32 = square.iter().map(|&texel| (u32::from_le_bytes(texel) >> shift) & 0x00ff_00ff).sum();
+        let sum: u32 = square.iter().map(|&texel| (texel as u32 >> shift) & 0x00ff_00ff).sum();
         ((sum + 0x0001_0001 + ((sum >> 2) & 0x0001_0001)) >> 2 & 0x00ff_00ff) << shift
     };
-    (quarter(0) | quarter(8)).to_le_bytes()
+    (quarter(0) | quarter(8)) as i32
 }
 
 /// The places that lie under place `at` when a side of `from` shrinks to `to`, with the share of each.

@@ -117,7 +117,9 @@ impl Scene {
         let mut meshlets = Ok(Vec::new());
         rayon::in_place_scope(|scope| {
             scope.spawn(|_| {
-                meshlets = in_parallel(&model.primitives, |primitive| Meshlets::new(&primitive.mesh))
+                meshlets = in_parallel(&model.primitives, |primitive| {
+                    Meshlets::for_alpha(&primitive.mesh, model.paints[primitive.paint].material.alpha)
+                })
             });
             model
                 .textures
@@ -141,8 +143,9 @@ impl Scene {
 
     /// Adds a mesh that was made in code.
     pub fn add_shape(&mut self, mesh: &Mesh, material: &Material) -> Result<Shape> {
+        let meshlets = Meshlets::for_alpha(mesh, material.alpha)?;
         let material = self.renderer.add_material(&mut self.tasks, material)?;
-        self.shape(&Meshlets::new(mesh)?, material)
+        self.shape(&meshlets, material)
     }
 
     fn shape(&mut self, meshlets: &Meshlets, material: MaterialId) -> Result<Shape> {

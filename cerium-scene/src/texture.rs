@@ -6,7 +6,7 @@ use std::path::Path;
 
 use cerium_render::Tapestry;
 use foldhash::HashMap;
-use image::{ImageFormat, ImageReader};
+use image::{DynamicImage, ImageFormat, ImageReader};
 
 use crate::error::{At, Fault, refuse};
 use crate::formats::in_parallel;
@@ -34,9 +34,15 @@ impl Texture {
         }
         // The library's own limit is below ours, which `measure` has applied.
         reader.no_limits();
-        let rgba = reader.decode().map_err(broken)?.into_rgba8();
-        let tapestry = Tapestry::new(width, height, &rgba).map_err(Fault::new)?;
-        Ok(Self { name: name.to_owned(), tapestry })
+        let tapestry = match reader.decode().map_err(broken)? {
+            // The commonest kind is spared a converted copy.
+            DynamicImage::ImageRgb8(image) => Tapestry::from_rows(width, height, |y| {
+                let row = &image.as_chunks().0[y * width as usize..][..width as usize];
+                row.iter().map(|&[red, green, blue]| [red, green, blue, u8::MAX])
+            }),
+            image => Tapestry::new(width, height, &image.into_rgba8()),
+        };
+        Ok(Self { name: name.to_owned(), tapestry: tapestry.map_err(Fault::new)? })
     }
 }
 

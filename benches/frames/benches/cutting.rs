@@ -48,7 +48,7 @@ fn main() {
         group.throughput(Throughput::Elements(triangles as u64));
         for (name, mesh) in [("soup", soup(&shared)), ("shared", shared)] {
             group.bench_function(BenchmarkId::new(name, triangles), |timer| {
-                timer.iter(|| Meshlets::new(&mesh).unwrap())
+                timer.iter(|| Meshlets::for_alpha(&mesh, Alpha::Opaque).unwrap())
             });
         }
     }

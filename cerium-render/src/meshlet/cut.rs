@@ -2,8 +2,6 @@
 
 use super::weld::Welded;
 use super::{MAX_TRIANGLES, MAX_VERTICES};
-use crate::Bounds;
-use glam::Vec3;
 
 /// One meshlet's share of a mesh.
 #[derive(Default)]
@@ -63,11 +61,12 @@ pub fn in_order(mesh: &Welded, finished: impl FnMut(&Patch)) {
 }
 
 /// Grows each patch outwards from a seed, so that it shares many vertices and touches few regions.
-pub fn compactly(mesh: &Welded, bounds: Bounds, finished: impl FnMut(&Patch)) {
+/// `seeds` lists every triangle.
+pub fn compactly(mesh: &Welded, seeds: &[usize], finished: impl FnMut(&Patch)) {
     let (starts, users) = users_of_vertices(mesh);
     let mut taken = vec![false; mesh.triangles.len()];
     let mut cutter = Cutter::new(mesh, finished);
-    for seed in along_z_curve(mesh, bounds) {
+    for &seed in seeds {
         if std::mem::replace(&mut taken[seed], true) {
             continue;
         }
@@ -104,20 +103,4 @@ fn users_of_vertices(mesh: &Welded) -> (Vec<usize>, Vec<u32>) {
         users[starts[vertex as usize]] = (corner / 3) as u32;
     }
     (starts, users)
-}
-
-/// The triangles in Morton order, in which neighbours in the list are mostly neighbours in space.
-fn along_z_curve(mesh: &Welded, bounds: Bounds) -> impl Iterator<Item = usize> {
-    let steps = 511.0 / bounds.reach().max_element();
-    let spread = |ten_bits: f32| {
-        let masks = [(16, 0x0300_00ff), (8, 0x0300_f00f), (4, 0x030c_30c3), (2, 0x0924_9249)];
-        masks.iter().fold(ten_bits as u64 & 0x3ff, |bits, (shift, mask)| (bits | bits << shift) & mask)
-    };
-    let keys = mesh.triangles.iter().zip(0..).map(|(triangle, index)| {
-        let cell = (Vec3::from(mesh.vertices[triangle[0] as usize].position) - bounds.min) * steps;
-        (spread(cell.x) | spread(cell.y) << 1 | spread(cell.z) << 2) << 32 | index
-    });
-    let mut keys: Vec<u64> = keys.collect();
-    keys.sort_unstable();
-    keys.into_iter().map(|key| key as u32 as usize)
 }

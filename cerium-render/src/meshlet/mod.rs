@@ -1,14 +1,13 @@
 //! A mesh as the SPEs want it: in pieces that are small enough to cull, copy and transform whole.
 
 mod cut;
+mod part;
 mod weld;
 
 use crate::lanes::{LANES, Line};
-use crate::{Bounds, Mesh, Result};
+use crate::{Alpha, Bounds, Mesh, Result};
 use bytemuck::{Pod, Zeroable};
-use cut::Patch;
-use glam::{Vec3, Vec4};
-use weld::Welded;
+use part::Part;
 
 pub(crate) const MAX_VERTICES: usize = 64;
 pub(crate) const MAX_TRIANGLES: usize = 128;
@@ -95,30 +94,42 @@ pub(crate) struct Shape {
 pub struct Meshlets {
     pub(crate) shape: Shape,
     pub(crate) groups: Vec<Group>,
-    pub(crate) lines: Vec<Line>,
+    /// In runs, which the library lays end to end.
+    pub(crate) lines: Vec<Vec<Line>>,
     bounds: Bounds,
     triangles: usize,
 }
 
 impl Meshlets {
-    /// Cuts up `mesh`. Fails if its lists disagree in length, or a triangle names a missing vertex.
+    /// Cuts up `mesh`, for any material. Fails if its lists disagree in length, or a triangle names a
+    /// missing vertex.
     pub fn new(mesh: &Mesh) -> Result<Self> {
-        mesh.check()?;
-        let planes = if mesh.colours.iter().all(|&colour| colour == Vec4::ONE) { COLOUR } else { PLANES };
-        let mesh = weld::weld(mesh);
-        let (groups, lines, triangles) = (Vec::new(), Vec::new(), mesh.triangles.len());
-        let mut all = Self { shape: Shape::zeroed(), groups, lines, bounds: Bounds::EMPTY, triangles };
-
-        let mut in_order = Cut::zeroed();
-        cut::in_order(&mesh, |patch| all.push(&mesh, planes, patch, &mut in_order));
-        let mut compact = in_order;
-        if in_order.meshlets > 1 {
-            compact = Cut { first_group: all.groups.len() as u32, meshlets: 0 };
-            cut::compactly(&mesh, all.bounds, |patch| all.push(&mesh, planes, patch, &mut compact));
+        let mut all = Self::for_alpha(mesh, Alpha::Blend)?;
+        if all.shape.in_order.meshlets > 1 {
+            all.shape.compact = all.append(part::compactly(mesh));
         }
+        Ok(all)
+    }
+
+    /// The same in half the time and memory, for materials with this kind of alpha only.
+    ///
+    /// With another kind it still draws, but solid meshlets blend out of order, and blended ones are slower.
+    pub fn for_alpha(mesh: &Mesh, alpha: Alpha) -> Result<Self> {
+        mesh.check()?;
+        let may_be_one = mesh.triangles.len() <= MAX_TRIANGLES;
+        let parts = match (alpha == Alpha::Blend || may_be_one).then(|| part::in_order(mesh)) {
+            Some(parts) if alpha == Alpha::Blend || parts.iter().all(|part| part.meshlets.len() == 1) => {
+                parts
+            }
+            _ => part::compactly(mesh),
+        };
+        let (groups, lines, triangles) =
+            (Vec::new(), Vec::new(), parts.iter().map(|part| part.triangles).sum());
+        let mut all = Self { shape: Shape::zeroed(), groups, lines, bounds: Bounds::EMPTY, triangles };
+        let cut = all.append(parts);
         if triangles > 0 {
             let (centre, reach) = (all.bounds.centre().into(), all.bounds.reach().into());
-            all.shape = Shape { centre, reach, compact, in_order };
+            all.shape = Shape { centre, reach, compact: cut, in_order: cut };
         }
         Ok(all)
     }
@@ -133,39 +144,26 @@ impl Meshlets {
         self.bounds
     }
 
-    fn push(&mut self, mesh: &Welded, planes: usize, patch: &Patch, cut: &mut Cut) {
-        let vertex =
-            |place| &mesh.vertices[*patch.vertices.get(place).unwrap_or(&patch.vertices[0]) as usize];
-        let meshlet = Meshlet {
-            first_line: self.lines.len() as u32,
-            plane_lines: patch.vertices.len().div_ceil(LANES) as u8,
-            planes: planes as u8,
-            triangle_lines: patch.triangles.len().div_ceil(LANES) as u16,
-        };
-        self.lines.resize(self.lines.len() + meshlet.triangles().end, [0; LANES]);
-        let words = self.lines[meshlet.first_line as usize..].as_flattened_mut();
-        let plane_words = meshlet.plane(1) * LANES;
-        for place in 0..plane_words {
-            let numbers: &[i32; PLANES] = bytemuck::cast_ref(vertex(place));
-            (0..planes).for_each(|plane| words[plane * plane_words + place] = numbers[plane]);
+    fn append(&mut self, parts: Vec<Part>) -> Cut {
+        let mut cut = Cut { first_group: self.groups.len() as u32, meshlets: 0 };
+        let mut first_line = self.lines.iter().map(Vec::len).sum::<usize>() as u32;
+        for part in parts {
+            for (meshlet, bounds) in part.meshlets {
+                let (group, lane) = (cut.meshlets as usize / LANES, cut.meshlets as usize % LANES);
+                self.groups.resize(cut.first_group as usize + group + 1, Group::zeroed());
+                let group = &mut self.groups[cut.first_group as usize + group];
+                group.meshlets[lane] = Meshlet { first_line: first_line + meshlet.first_line, ..meshlet };
+                for axis in 0..3 {
+                    (group.centre[axis][lane], group.reach[axis][lane]) =
+                        (bounds.centre()[axis], bounds.reach()[axis]);
+                }
+                self.bounds = self.bounds.union(bounds);
+                cut.meshlets += 1;
+            }
+            first_line += part.lines.len() as u32;
+            self.lines.push(part.lines);
         }
-        for (word, &[a, b, c]) in words[planes * plane_words..].iter_mut().zip(&patch.triangles) {
-            *word = i32::from_le_bytes([a, b, c, 0]);
-        }
-
-        let bounds =
-            Bounds::around((0..patch.vertices.len()).map(|place| Vec3::from(vertex(place).position)));
-        self.bounds = self.bounds.union(bounds);
-        let (group, lane) =
-            (cut.first_group as usize + cut.meshlets as usize / LANES, cut.meshlets as usize % LANES);
-        self.groups.resize(group + 1, Group::zeroed());
-        let group = &mut self.groups[group];
-        group.meshlets[lane] = meshlet;
-        for axis in 0..3 {
-            (group.centre[axis][lane], group.reach[axis][lane]) =
-                (bounds.centre()[axis], bounds.reach()[axis]);
-        }
-        cut.meshlets += 1;
+        cut
     }
 }
 

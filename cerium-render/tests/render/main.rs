@@ -1,6 +1,7 @@
 //! The renderer, tested through its public API.
 
 mod coverage;
+mod cutting;
 mod faults;
 mod golden;
 mod oracle;

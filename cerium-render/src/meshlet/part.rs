@@ -1,0 +1,108 @@
+//! A mesh is cut in parts. They are small enough for a cache, and every core takes one at a time.
+//! The meshlets do not depend on how many cores there are.
+
+use super::cut::{self, Patch};
+use super::weld::{Welded, is_finite, weld};
+use super::{COLOUR, Meshlet, PLANES};
+use crate::lanes::{LANES, Line};
+use crate::{Bounds, Mesh};
+use glam::{Vec3, Vec4};
+use rayon::prelude::*;
+
+const TRIANGLES_A_PART: usize = 1 << 15;
+
+#[derive(Default)]
+pub struct Part {
+    pub lines: Vec<Line>,
+    /// Each with its box. Their lines count from the part's first.
+    pub meshlets: Vec<(Meshlet, Bounds)>,
+    pub triangles: usize,
+}
+
+/// Keeps the triangles in the order given.
+pub fn in_order(mesh: &Mesh) -> Vec<Part> {
+    let planes = planes(mesh);
+    let part = |triangles: &[[u32; 3]]| {
+        let finite: Vec<_> =
+            triangles.iter().copied().filter(|&triangle| is_finite(mesh, triangle)).collect();
+        Part::new(&weld(mesh, &finite), planes, |welded, finished| cut::in_order(welded, finished))
+    };
+    mesh.triangles.par_chunks(TRIANGLES_A_PART).map(part).collect()
+}
+
+/// Each part, and each meshlet in it, holds triangles that lie close together.
+pub fn compactly(mesh: &Mesh) -> Vec<Part> {
+    let planes = planes(mesh);
+    let part = |keys: &[u64]| {
+        // The curve picks the seeds. Patches grow in the mesh's own order, whose regularity fills them better.
+        let indices = keys.iter().map(|&key| key as u32);
+        let finite = indices.filter(|&index| is_finite(mesh, mesh.triangles[index as usize]));
+        let mut turns: Vec<u64> =
+            finite.zip(0..).map(|(index, turn)| u64::from(index) << 32 | turn).collect();
+        turns.sort_unstable();
+        let mut seeds = vec![0; turns.len()];
+        turns.iter().enumerate().for_each(|(place, &turn)| seeds[turn as u32 as usize] = place);
+        let triangles: Vec<_> = turns.iter().map(|turn| mesh.triangles[(turn >> 32) as usize]).collect();
+        Part::new(&weld(mesh, &triangles), planes, |welded, finished| {
+            cut::compactly(welded, &seeds, finished)
+        })
+    };
+    along_z_curve(mesh).par_chunks(TRIANGLES_A_PART).map(part).collect()
+}
+
+fn planes(mesh: &Mesh) -> usize {
+    if mesh.colours.iter().all(|&colour| colour == Vec4::ONE) { COLOUR } else { PLANES }
+}
+
+/// The triangles in Morton order, in which neighbours in the list are mostly neighbours in space.
+/// The low half of each key is a triangle's index.
+fn along_z_curve(mesh: &Mesh) -> Vec<u64> {
+    let places = mesh.triangles.par_iter().with_min_len(TRIANGLES_A_PART);
+    let places = places.map(|triangle| mesh.positions[triangle[0] as usize]);
+    let boxes = places.clone().filter(|place| place.is_finite()).map(|at| Bounds { min: at, max: at });
+    let bounds = boxes.reduce(|| Bounds::EMPTY, Bounds::union);
+    let steps = 511.0 / bounds.reach().max_element();
+    let spread = |ten_bits: f32| {
+        let masks = [(16, 0x0300_00ff), (8, 0x0300_f00f), (4, 0x030c_30c3), (2, 0x0924_9249)];
+        masks.iter().fold(ten_bits as u64 & 0x3ff, |bits, (shift, mask)| (bits | bits << shift) & mask)
+    };
+    let keys = places.enumerate().map(|(index, place)| {
+        let cell = (place - bounds.min) * steps;
+        (spread(cell.x) | spread(cell.y) << 1 | spread(cell.z) << 2) << 32 | index as u64
+    });
+    let mut keys: Vec<u64> = keys.collect();
+    keys.par_sort_unstable();
+    keys
+}
+
+impl Part {
+    fn new(mesh: &Welded, planes: usize, cut: impl FnOnce(&Welded, &mut dyn FnMut(&Patch))) -> Self {
+        let mut part = Self { triangles: mesh.triangles.len(), ..Self::default() };
+        cut(mesh, &mut |patch| part.push(mesh, planes, patch));
+        part.lines.shrink_to_fit();
+        part
+    }
+
+    fn push(&mut self, mesh: &Welded, planes: usize, patch: &Patch) {
+        let vertex =
+            |place| &mesh.vertices[*patch.vertices.get(place).unwrap_or(&patch.vertices[0]) as usize];
+        let meshlet = Meshlet {
+            first_line: self.lines.len() as u32,
+            plane_lines: patch.vertices.len().div_ceil(LANES) as u8,
+            planes: planes as u8,
+            triangle_lines: patch.triangles.len().div_ceil(LANES) as u16,
+        };
+        self.lines.resize(self.lines.len() + meshlet.triangles().end, [0; LANES]);
+        let words = self.lines[meshlet.first_line as usize..].as_flattened_mut();
+        let plane_words = meshlet.plane(1) * LANES;
+        for place in 0..plane_words {
+            let numbers: &[i32; PLANES] = bytemuck::cast_ref(vertex(place));
+            (0..planes).for_each(|plane| words[plane * plane_words + place] = numbers[plane]);
+        }
+        for (word, &[a, b, c]) in words[planes * plane_words..].iter_mut().zip(&patch.triangles) {
+            *word = i32::from_le_bytes([a, b, c, 0]);
+        }
+        let positions = (0..patch.vertices.len()).map(|place| Vec3::from(vertex(place).position));
+        self.meshlets.push((meshlet, Bounds::around(positions)));
+    }
+}
