@@ -1,33 +1,9 @@
 //! A steady frame allocates nothing, and a body never does. This counts for the whole process, so it is alone.
-#![allow(unsafe_code)]
 
-use std::alloc::{GlobalAlloc, Layout, System};
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-
-use cerium_core::{Config, Fault, Result, Scheduler, TaskManager};
-
-static ALL: AtomicUsize = AtomicUsize::new(0);
-static IN_TASKS: AtomicUsize = AtomicUsize::new(0);
-
-struct Counting;
-
-// SAFETY: every call goes to `System` unchanged.
-unsafe impl GlobalAlloc for Counting {
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        ALL.fetch_add(1, Relaxed);
-        IN_TASKS.fetch_add(cerium_core::in_task().into(), Relaxed);
-        // SAFETY: the caller's promises are those that `System` needs.
-        unsafe { System.alloc(layout) }
-    }
-
-    unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
-        // SAFETY: as in `alloc`.
-        unsafe { System.dealloc(block, layout) }
-    }
-}
+use cerium_core::{Config, HeapGuard, Result, Scheduler, TaskManager};
 
 #[global_allocator]
-static HEAP: Counting = Counting;
+static HEAP: HeapGuard = HeapGuard;
 
 #[test]
 fn a_steady_frame_allocates_nothing() -> Result {
@@ -59,12 +35,12 @@ fn a_steady_frame_allocates_nothing() -> Result {
         for _ in 0..3 {
             frame(40)?;
         }
-        let before = ALL.load(Relaxed);
+        let before = HeapGuard::allocations();
         for load in [40, 52, 30, 55, 40] {
             assert_eq!(frame(load)?, 64 * load);
         }
-        assert_eq!(ALL.load(Relaxed), before, "{scheduler:?} on {workers}");
-        assert_eq!(IN_TASKS.load(Relaxed), 0);
+        assert_eq!(HeapGuard::allocations(), before, "{scheduler:?} on {workers}");
+        assert_eq!(HeapGuard::allocations_in_tasks(), 0);
     }
 
     let mut manager = TaskManager::default();
@@ -73,10 +49,6 @@ fn a_steady_frame_allocates_nothing() -> Result {
         Ok(())
     });
     manager.wait()?;
-    assert_eq!(IN_TASKS.load(Relaxed), 1, "the count would have seen it");
-
-    // Last, since it looks for the guard by allocating as a task would.
-    let cell_rules = TaskManager::new(Config { cell_rules: true, ..Config::default() });
-    assert_eq!(cell_rules.unwrap_err().fault(), &Fault::NoHeapGuard, "this allocator is not the guard");
+    assert_eq!(HeapGuard::allocations_in_tasks(), 1, "the count would have seen it");
     Ok(())
 }

@@ -90,7 +90,7 @@ impl Pool {
         // Even an empty page gets a line, so that its address is a real one.
         let bytes = bytes.max(1).next_multiple_of(LINE);
         if lane.room.len() < bytes {
-            self.take_chunk(lane, bytes.max(CHUNK))?;
+            outside_task(|| self.take_chunk(lane, bytes.max(CHUNK)))?;
         }
         let offset = lane.room.start;
         lane.room.start += bytes;
@@ -108,7 +108,7 @@ impl Pool {
         if u32::try_from((start + bytes) / LINE).is_err() {
             return Err(Fault::OutOfMemory { bytes: start + bytes }.into());
         }
-        outside_task(|| shelf.grow(start + bytes))?;
+        shelf.grow(start + bytes)?;
         shelf.taken = start + bytes;
         lane.room = start..start + bytes;
         lane.slab = shelf.slabs[start / SLAB].start().expose_provenance();

@@ -3,6 +3,7 @@
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 thread_local! {
     static IN_TASK: Cell<bool> = const { Cell::new(false) };
@@ -51,7 +52,24 @@ impl Drop for Restore {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct HeapGuard;
 
+static ALLOCATIONS: AtomicUsize = AtomicUsize::new(0);
+static ALLOCATIONS_IN_TASKS: AtomicUsize = AtomicUsize::new(0);
+
+impl HeapGuard {
+    /// How often the whole program has allocated or reallocated. A test can check that a frame adds nothing.
+    pub fn allocations() -> usize {
+        ALLOCATIONS.load(Ordering::Relaxed)
+    }
+
+    /// How many of those were inside a body.
+    pub fn allocations_in_tasks() -> usize {
+        ALLOCATIONS_IN_TASKS.load(Ordering::Relaxed)
+    }
+}
+
 fn see(layout: Layout, freed: bool) {
+    ALLOCATIONS.fetch_add(usize::from(!freed), Ordering::Relaxed);
+    ALLOCATIONS_IN_TASKS.fetch_add(usize::from(!freed && in_task()), Ordering::Relaxed);
     if in_task() && (freed || layout.align() > 1) {
         SEEN.set(Some(layout.size()));
     }
@@ -96,5 +114,12 @@ pub(crate) fn guard<R>(task: impl FnOnce() -> R) -> (R, Option<usize>) {
 pub(crate) fn is_guarded() -> bool {
     // An opaque pointer, since the optimiser assumes that an allocator touches no variable of ours.
     let probe: fn() = std::hint::black_box(|| drop(std::hint::black_box(Box::new(0u32))));
-    guard(|| inside_task(probe)).1.is_some()
+    probe();
+    HeapGuard::allocations() > 0
+}
+
+#[test]
+fn cell_rules_need_the_guard() {
+    let manager = crate::TaskManager::new(crate::Config { cell_rules: true, ..Default::default() });
+    assert_eq!(manager.unwrap_err().fault(), &crate::Fault::NoHeapGuard);
 }

@@ -103,12 +103,14 @@ impl Spe<'_> {
 
     fn exchange(&self, way: Way, word: Option<u32>) -> Result<u32> {
         let mailboxes = &self.run.mailboxes;
-        mailboxes.exchange(self.core.id, way, word, |boxes| {
+        let get_stuck = |boxes: &mut [Boxes]| {
             if !std::mem::replace(&mut boxes[self.core.id].stuck, true) {
                 mailboxes.changed.notify_all();
             }
             Ok(())
-        })
+        };
+        // On some systems, blocking allocates.
+        super::heap::outside_task(|| mailboxes.exchange(self.core.id, way, word, get_stuck))
     }
 }
 
