@@ -1,14 +1,14 @@
 //! Lists the primes below a limit with a segmented sieve: `cargo run --release --example primes`.
 //!
-//! Nobody knows beforehand how many primes a segment holds, so each instance appends a page of them.
+//! Nobody knows beforehand how many primes a segment holds, so each instance appends pages of them.
 #![allow(missing_docs, reason = "items are public only so that the benchmarks can share them")]
 
 use cerium_core::{AppendBuffer, Result, TaskManager};
 
 /// How many numbers one instance sieves. Only the odd ones need a byte.
 pub const SEGMENT: usize = 64 * 1024;
-/// No segment holds more primes than the first, which has 6,542.
-pub const MOST_PRIMES: usize = 6542;
+/// How many odd numbers are gathered into one page. Small pages leave while the next is being filled.
+pub const PAGE: usize = 2048;
 
 /// The odd primes whose multiples have to be struck out below `limit`.
 pub fn divisors(limit: u32) -> Vec<u32> {
@@ -19,43 +19,49 @@ fn is_prime(n: u32) -> bool {
     n >= 2 && (2..=n.isqrt()).all(|divisor| !n.is_multiple_of(divisor))
 }
 
-/// Writes one segment's primes to the front of `primes`, and returns how many there are.
+/// Sets a byte for each odd number from `start` on: 1 if no divisor divides it.
 #[inline(never)]
-pub fn sieve(segment: usize, limit: u32, divisors: &[u32], odds: &mut [u8], primes: &mut [u32]) -> usize {
-    let start = segment * SEGMENT;
-    let odds = &mut odds[..(limit as usize - start).min(SEGMENT) / 2];
+pub fn sieve(start: usize, divisors: &[u32], odds: &mut [u8]) {
     odds.fill(1);
     for prime in divisors.iter().map(|&prime| prime as usize) {
         let first = (start.div_ceil(prime) | 1).max(prime) * prime;
         odds.iter_mut().skip((first - start) / 2).step_by(prime).for_each(|odd| *odd = 0);
     }
+}
+
+/// Writes the survivors among the odd numbers from `start` on to `primes`, and returns how many there are.
+#[inline(never)]
+pub fn gather(start: usize, odds: &[u8], primes: &mut [u32]) -> usize {
     let mut found = 0;
-    for (number, &is_prime) in (start as u32 + 1..limit).step_by(2).zip(&*odds) {
+    for (index, &is_prime) in odds.iter().enumerate() {
         // 1 survives the sieve, and stands in for the one even prime.
-        primes[found] = number.max(2);
+        primes[found] = (start + 2 * index + 1).max(2) as u32;
         found += usize::from(is_prime);
     }
-    if limit > 2 { found } else { 0 }
+    found
 }
 
 /// Appends the primes below `limit` to bin 0 of `pages`, in order, and returns how many there are.
 pub fn primes(manager: &mut TaskManager, limit: u32, pages: AppendBuffer) -> Result<usize> {
-    let (divisors, total) = (manager.buffer_from(&divisors(limit)), manager.buffer::<usize>(1));
-    let segments = (limit as usize).div_ceil(SEGMENT);
-    manager.array("sieve", segments, (divisors.read(..), pages.append()), move |spe, (divisors, pages)| {
-        let (odds, primes) = (spe.alloc_stale(SEGMENT / 2)?, spe.alloc_stale(MOST_PRIMES + 1)?);
-        let found = sieve(spe.index(), limit, divisors, odds, primes);
-        spe.append(&pages, 0, &primes[..found])?;
+    let segments = if limit > 2 { (limit as usize).div_ceil(SEGMENT) } else { 0 };
+    let (divisors, counts) = (manager.buffer_from(&divisors(limit)), manager.buffer::<usize>(segments));
+    let access = (divisors.read(..), pages.append(), counts.write(..).chunks(1));
+    manager.array("sieve", segments, access, move |spe, (divisors, pages, count)| {
+        let start = spe.index() * SEGMENT;
+        let (odds, page) =
+            (spe.alloc_stale((limit as usize - start).min(SEGMENT) / 2)?, spe.alloc_stale(PAGE)?);
+        sieve(start, divisors, odds);
+        for (start, odds) in (start..).step_by(2 * PAGE).zip(odds.chunks(PAGE)) {
+            let found = gather(start, odds, page);
+            spe.append(&pages, 0, &page[..found])?;
+            count[0] += found;
+        }
         Ok(())
     });
-    manager.task("count", (pages.pages(), total.write(0)), |_, (pages, total)| {
-        *total = pages.bin::<u32>(0)?.map(|page| page.len()).sum();
-        Ok(())
-    });
-    let count = manager.read(total)?[0];
+    let total = manager.read(counts)?.iter().sum();
     manager.free(divisors)?;
-    manager.free(total)?;
-    Ok(count)
+    manager.free(counts)?;
+    Ok(total)
 }
 
 fn main() -> Result {

@@ -67,9 +67,9 @@ struct Arguments {
     /// Threads for each contender [default: one a core]
     #[arg(long, value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
-    /// Timed rounds, of which the median counts
-    #[arg(long, default_value_t = 31, value_parser = clap::value_parser!(u16).range(1..))]
-    rounds: u16,
+    /// Timed rounds, of which the median counts [default: at least 41, and at least 15 seconds a case]
+    #[arg(long, value_parser = clap::value_parser!(u16).range(1..))]
+    rounds: Option<u16>,
 }
 
 fn timed(work: impl FnOnce()) -> Duration {
@@ -91,10 +91,16 @@ fn manager(workers: usize) -> TaskManager {
 }
 
 /// Calls `measure` with each number below `count`, in shuffled rounds. Returns the sorted seconds for each.
-fn interleave(count: usize, rounds: u16, mut measure: impl FnMut(usize) -> Duration) -> Vec<Vec<f64>> {
+fn interleave(
+    count: usize,
+    rounds: Option<u16>,
+    mut measure: impl FnMut(usize) -> Duration,
+) -> Vec<Vec<f64>> {
     let mut times = vec![Vec::new(); count];
     let mut order = Vec::from_iter(0..count);
-    for _ in 0..rounds {
+    // Short cases get more rounds, since a machine's speed drifts by more than the closest of them differ.
+    let (least, until) = (usize::from(rounds.unwrap_or(41)), Instant::now() + Duration::from_secs(15));
+    while times[0].len() < least || rounds.is_none() && Instant::now() < until {
         fastrand::shuffle(&mut order);
         for &index in &order {
             // The last contender's threads go to sleep; then a first attempt wakes these, and warms the caches.
@@ -108,7 +114,7 @@ fn interleave(count: usize, rounds: u16, mut measure: impl FnMut(usize) -> Durat
 }
 
 /// Times one case. All contenders must give the same result, every time.
-fn race((case, entries): Case, workers: usize, rounds: u16, print: bool) -> serde_json::Value {
+fn race((case, entries): Case, workers: usize, rounds: Option<u16>, print: bool) -> serde_json::Value {
     let mut manager = manager(workers);
     let (mut entries, mut expected) = (entries(&mut manager), None);
     let times = interleave(entries.len(), rounds, |index| {
@@ -135,7 +141,7 @@ fn main() {
     let Arguments { cases, json, traces, threads, rounds } = Arguments::parse();
     let workers = threads.map_or(Config::default().workers, usize::from);
     peers::start(workers);
-    eprintln!("{workers} threads each; {rounds} interleaved rounds");
+    eprintln!("{workers} threads each, in interleaved rounds");
     let chosen = CASES.into_iter().filter(|case| cases.is_empty() || cases.iter().any(|name| name == case.0));
     if traces {
         return chosen.for_each(|case| traces::check(case, workers, rounds));

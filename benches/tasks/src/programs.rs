@@ -200,10 +200,11 @@ pub fn fft(manager: &mut TaskManager) -> Vec<Entry> {
 
 /// The primes below 20 million, listed.
 pub fn primes(manager: &mut TaskManager) -> Vec<Entry> {
-    use examples::primes::{MOST_PRIMES, SEGMENT, divisors, primes, sieve};
+    use examples::primes::{SEGMENT, divisors, gather, primes, sieve};
     const LIMIT: u32 = 20_000_000;
     const SEGMENTS: usize = (LIMIT as usize).div_ceil(SEGMENT);
-    const ROOM: usize = MOST_PRIMES + 1;
+    // No segment holds more primes than the first, which has 6,542.
+    const ROOM: usize = 6560;
     let pages = manager.append_buffer(1);
     let ours = Entry::new("Cerium", Role::Ours, move |manager| {
         let mut count = 0;
@@ -223,8 +224,11 @@ pub fn primes(manager: &mut TaskManager) -> Vec<Entry> {
                 let divisors = divisors(LIMIT);
                 peer.for_each(SEGMENTS, |i| {
                     let list = lists.part(i * ROOM..(i + 1) * ROOM);
-                    counts.part(i..i + 1)[0] =
-                        ODDS.with_borrow_mut(|odds| sieve(i, LIMIT, &divisors, odds, list));
+                    ODDS.with_borrow_mut(|odds| {
+                        let odds = &mut odds[..(LIMIT as usize - i * SEGMENT).min(SEGMENT) / 2];
+                        sieve(i * SEGMENT, &divisors, odds);
+                        counts.part(i..i + 1)[0] = gather(i * SEGMENT, odds, list);
+                    });
                 });
                 count = counts.all().iter().sum();
             });

@@ -2,7 +2,7 @@
 
 use crate::{Case, Role, interleave, manager};
 
-pub fn check((case, entries): Case, workers: usize, rounds: u16) {
+pub fn check((case, entries): Case, workers: usize, rounds: Option<u16>) {
     let [mut one, mut all] = [1, workers].map(|workers| {
         let mut manager = manager(workers);
         let ours =

@@ -1,6 +1,7 @@
 //! Reachable ranges: of any size, and copied piece by piece by the body.
 
 use std::marker::PhantomData;
+use std::num::NonZeroU64;
 use std::ops::{Range, RangeBounds};
 
 use bytemuck::Pod;
@@ -67,7 +68,7 @@ pub struct Reach<'a, T, const MUT: bool = false> {
     start: *mut T,
     len: usize,
     /// Equal versions of one range have equal contents. `None` promises nothing.
-    version: Option<u64>,
+    version: Option<NonZeroU64>,
     task: PhantomData<&'a ()>,
 }
 
@@ -79,7 +80,7 @@ impl<T: Pod, const MUT: bool> Reach<'_, T, MUT> {
     /// For the reach's lifetime, the range is initialised main memory. No other thread writes an element that
     /// is copied through the reach, nor reads one that is written through it.
     #[inline(always)]
-    pub(super) unsafe fn new(start: *mut T, len: usize, version: Option<u64>) -> Self {
+    pub(super) unsafe fn new(start: *mut T, len: usize, version: Option<NonZeroU64>) -> Self {
         Self { start, len, version, task: PhantomData }
     }
 
@@ -124,7 +125,7 @@ impl<T: Pod, const MUT: bool> Reach<'_, T, MUT> {
         self.start.addr()
     }
 
-    pub(crate) fn version(&self) -> Option<u64> {
+    pub(crate) fn version(&self) -> Option<NonZeroU64> {
         self.version
     }
 

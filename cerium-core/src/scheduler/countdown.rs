@@ -71,9 +71,8 @@ pub(crate) enum Deal {
 pub(crate) struct Dispenser {
     /// Each pile's next number, and its end.
     piles: Vec<CachePadded<(AtomicUsize, usize)>>,
-    block: usize,
-    /// From one block of a pile to its next.
-    step: usize,
+    /// The length of a block, if they were dealt round.
+    block: Option<usize>,
 }
 
 impl Dispenser {
@@ -83,16 +82,20 @@ impl Dispenser {
         // Taking costs more than a tiny task, so thousands of numbers come several to a block.
         const BLOCKS_EACH: usize = 128;
         let piles = workers.min(MOST_PILES);
-        let block = if deal == Deal::Singly { 1 } else { (total / (BLOCKS_EACH * workers)).max(1) };
+        self.block = match deal {
+            Deal::Round => Some((total / (BLOCKS_EACH * workers)).max(1)),
+            Deal::Singly => Some(1),
+            Deal::Stretches => None,
+        };
         let stretch = total.div_ceil(piles);
         self.piles.clear();
-        self.piles.extend((0..piles).map(|pile| match deal {
-            Deal::Stretches => {
-                CachePadded::new((AtomicUsize::new(pile * stretch), total.min((pile + 1) * stretch)))
-            }
-            _ => CachePadded::new((AtomicUsize::new(pile * block), total)),
-        }));
-        (self.block, self.step) = (block, if deal == Deal::Stretches { block } else { piles * block });
+        for pile in 0..piles {
+            let (start, end) = match self.block {
+                Some(block) => (pile * block, total),
+                None => (pile * stretch, total.min((pile + 1) * stretch)),
+            };
+            self.piles.push(CachePadded::new((AtomicUsize::new(start), end)));
+        }
     }
 
     /// A block, and the number that this SPE will probably get after it.
@@ -102,10 +105,13 @@ impl Dispenser {
     pub fn take(&self, spe: usize, emptied: &mut usize) -> Option<(Range<usize>, usize)> {
         while *emptied < self.piles.len() {
             let (next, end) = &*self.piles[(spe + *emptied) % self.piles.len()];
-            if next.load(Ordering::Relaxed) < *end {
-                let start = next.fetch_add(self.step, Ordering::Relaxed);
+            if let left @ 1.. = end.saturating_sub(next.load(Ordering::Relaxed)) {
+                // A stretch goes in shrinking blocks, so that SPEs finish together.
+                let len = self.block.unwrap_or(left.div_ceil(8));
+                let step = self.block.map_or(len, |block| block * self.piles.len());
+                let start = next.fetch_add(step, Ordering::Relaxed);
                 if start < *end {
-                    return Some((start..(start + self.block).min(*end), start + self.step));
+                    return Some((start..(start + len).min(*end), start + step));
                 }
             }
             *emptied += 1;

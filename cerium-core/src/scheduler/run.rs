@@ -1,6 +1,7 @@
 //! One run of a graph: the state that all schedulers share, and the running of one instance.
 
 use std::any::Any;
+use std::num::NonZeroU64;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Mutex};
 
@@ -95,8 +96,8 @@ impl Run {
     }
 
     /// A buffer's version after `writes` of this graph's writes.
-    pub fn version(&self, slot: u32, writes: u64) -> Option<u64> {
-        self.versions[slot as usize].map(|version| version + writes)
+    pub fn version(&self, slot: u32, writes: u64) -> Option<NonZeroU64> {
+        self.versions[slot as usize].and_then(|version| NonZeroU64::new(version + writes))
     }
 
     /// The task's place among all that this manager has run.

@@ -6,6 +6,7 @@
 
 use std::any::TypeId;
 use std::cell::Cell;
+use std::num::NonZeroU64;
 use std::slice;
 
 use bytemuck::Pod;
@@ -24,7 +25,7 @@ pub(crate) struct Source {
     pub shape: [usize; 2],
     pub address: usize,
     pub bytes: usize,
-    pub version: u64,
+    pub version: NonZeroU64,
 }
 
 #[derive(Clone, Copy, PartialEq)]
