@@ -219,6 +219,9 @@
 pub mod access;
 #[cfg(doctest)]
 mod compile_fail;
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/tasks.md")]
+mod manual {}
 mod config;
 mod error;
 mod graph;
