@@ -158,16 +158,16 @@ impl Row {
         let peer = if self.peer.is_some() { " | llvmpipe   ratio     dB" } else { "" };
         println!("\n{:23}|{:^34}|{:^33}", "", "a frame", "start-up, ms");
         println!(
-            "case         triangles |      ms slowest  DMA MB store KB | tapestries meshlets first frame{peer}"
+            "case         triangles |      ms slowest  DMA MB store KB | tapestries   adding first frame{peer}"
         );
     }
 
     fn print(&self) {
-        let Self { name, triangles, start_up: StartUp { tapestries, meshlets, first_frame }, .. } = self;
+        let Self { name, triangles, start_up: StartUp { tapestries, adding, first_frame }, .. } = self;
         let Round { ms, slowest_ms, dma_bytes, local_store_peak } = self.cerium;
         let (dma, store) = (dma_bytes as f64 / 1e6, local_store_peak.div_ceil(1024));
         print!("{name:12}{triangles:10} |{ms:8.2}{slowest_ms:8.2}{dma:8.1}{store:9} |");
-        print!("{tapestries:11.1}{meshlets:9.1}{first_frame:12.1}");
+        print!("{tapestries:11.1}{adding:9.1}{first_frame:12.1}");
         if let Some((Peer { ms, decibels, .. }, ratio)) = self.peer.as_ref().zip(self.ratio()) {
             print!(" |{ms:9.2}{ratio:7.2}x{decibels:7.1}");
         }
@@ -182,7 +182,7 @@ impl Row {
         json!({
             "name": self.name, "size": self.size, "workers": self.workers, "triangles": self.triangles,
             "ms": ms, "slowest_ms": slowest_ms, "dma_bytes": dma_bytes, "local_store_peak": local_store_peak,
-            "tapestries_ms": start_up.tapestries, "meshlets_ms": start_up.meshlets,
+            "tapestries_ms": start_up.tapestries, "adding_ms": start_up.adding,
             "first_frame_ms": start_up.first_frame, "llvmpipe": peer,
         })
     }

@@ -43,7 +43,7 @@ pub fn timed<T, E>(work: impl FnOnce() -> Result<T, E>) -> Result<(T, f64), E> {
 pub struct StartUp {
     pub tapestries: f64,
     /// `Scene::add`: cutting meshlets, copying them and the tapestries to the renderer, and adding nodes.
-    pub meshlets: f64,
+    pub adding: f64,
     pub first_frame: f64,
 }
 
@@ -62,13 +62,13 @@ impl Cerium {
         });
         let (textures, tapestries) = timed(|| textures.collect::<Result<_>>())?;
         stage.model.textures = textures;
-        let (_, meshlets) = timed(|| scene.add(&stage.model))?;
+        let (_, adding) = timed(|| scene.add(&stage.model))?;
         stage.model.textures.clear();
 
         let picture = Picture::new(scene.tasks(), stage.size[0], stage.size[1])?;
         let mut cerium = Self { scene, picture, cameras: stage.cameras(frames) };
         let first_frame = cerium.draw(0, settings)?;
-        Ok((cerium, StartUp { tapestries, meshlets, first_frame }))
+        Ok((cerium, StartUp { tapestries, adding, first_frame }))
     }
 
     /// Returns the milliseconds that it took.
