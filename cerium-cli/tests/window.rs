@@ -6,6 +6,7 @@ use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
 use common::*;
+use x11rb::protocol::xproto::{ConnectionExt, ImageFormat};
 
 /// Far longer than anything should take. It only keeps a broken test from hanging.
 const PATIENCE: Duration = Duration::from_secs(60);
@@ -49,6 +50,16 @@ impl Window {
         wait_for(to, || xdotool(&format!("getwindowname {}", self.id)).contains(to).then_some(()));
     }
 
+    /// What the X server holds for it.
+    fn on_screen(&self, [width, height]: [u16; 2]) -> image::RgbImage {
+        let (server, _) = x11rb::connect(None).unwrap();
+        let request =
+            server.get_image(ImageFormat::Z_PIXMAP, self.id.parse().unwrap(), 0, 0, width, height, !0);
+        let bytes = request.unwrap().reply().unwrap().data;
+        let rgb = bytes.as_chunks().0.iter().flat_map(|&[blue, green, red, _]| [red, green, blue]);
+        image::RgbImage::from_vec(width.into(), height.into(), rgb.collect()).unwrap()
+    }
+
     fn quit(mut self) {
         xdotool("key Escape");
         assert!(wait_for("the program's end", || self.program.try_wait().unwrap()).success());
@@ -82,6 +93,18 @@ const AREA: usize = 40 * 40 + 20 * 20;
 fn the_picture_follows_the_windows_size() {
     let picture = view(|window| drop(xdotool(&format!("windowsize --sync {} 500 400", window.id))));
     assert_eq!((picture.dimensions(), covered(&picture).len()), ((500, 400), 4 * AREA));
+}
+
+#[test]
+#[ignore = "needs an X display and xdotool; .ci/run provides them"]
+fn the_screen_shows_the_picture_even_after_a_resize() {
+    let (folder, scene) = (Folder::new(), "squares.xml --eye 0,0,5 --target 0,0,0");
+    let expected = folder.draw(&format!("render {scene} --size 501x303"));
+    assert!(!covered(&expected).is_empty());
+    let window = Window::open(&folder, &format!("view {scene} --size 400x200"));
+    xdotool(&format!("windowsize --sync {} 501 303", window.id));
+    wait_for("the picture", || (window.on_screen([501, 303]) == expected).then_some(()));
+    window.quit();
 }
 
 #[test]

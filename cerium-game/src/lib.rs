@@ -28,6 +28,8 @@ mod screenshot;
 mod view;
 mod viewer;
 mod window;
+#[cfg(target_os = "linux")]
+mod x11;
 
 pub use cerium_core as tasks;
 pub use cerium_render as render;

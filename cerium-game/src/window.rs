@@ -1,4 +1,4 @@
-//! The window: pictures out, input in. The only file that talks to minifb.
+//! The window: pictures out, input in.
 
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::time::{Duration, Instant};
@@ -10,6 +10,8 @@ use minifb::{InputCallback, Key, MouseButton, MouseMode, ScaleMode, WindowOption
 use crate::{Error, FRAME_RATE, Input, Result};
 
 pub struct Window {
+    #[cfg(target_os = "linux")]
+    shared: Option<crate::x11::SharedPicture>,
     window: minifb::Window,
     keys: Receiver<(Key, bool)>,
     dragged_to: Option<Vec2>,
@@ -29,7 +31,15 @@ impl Window {
         window.set_target_fps(0);
         let (sender, keys) = channel();
         window.set_input_callback(Box::new(KeyEvents(sender)));
-        Ok(Self { window, keys, dragged_to: None, due: Instant::now(), meter: Meter::new() })
+        Ok(Self {
+            #[cfg(target_os = "linux")]
+            shared: crate::x11::SharedPicture::new(&window),
+            window,
+            keys,
+            dragged_to: None,
+            due: Instant::now(),
+            meter: Meter::new(),
+        })
     }
 
     pub fn is_open(&self) -> bool {
@@ -47,6 +57,14 @@ impl Window {
         let now = Instant::now();
         std::thread::sleep(self.due.saturating_duration_since(now));
         self.due = self.due.max(now) + Duration::from_secs(1) / FRAME_RATE;
+        #[cfg(target_os = "linux")]
+        if let Some(mut shared) = self.shared.take() {
+            // Reading input waits for the server, so it goes before the server is given a picture.
+            self.window.update();
+            // After a failure, minifb shows the following pictures.
+            self.shared = shared.show(pixels, [width, height]).map(|()| shared);
+            return Ok(());
+        }
         let shown = self.window.update_with_buffer(pixels, width as usize, height as usize);
         shown.map_err(|error| Error::Window(error.to_string()))
     }
