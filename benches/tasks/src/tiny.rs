@@ -117,9 +117,10 @@ pub fn chain(manager: &mut TaskManager) -> Vec<Entry> {
         }
     }
     let linked = |batch| {
-        // SAFETY: rayon's borrows keep the tasks apart from here on.
         move |data: &Shared<u64>| {
-            rayon::scope(|scope| link(scope, &mut unsafe { data.part(0..1) }[0], TASKS, batch))
+            // SAFETY: rayon's borrows keep the tasks apart from here on.
+            let value = unsafe { &mut data.part(0..1)[0] };
+            rayon::scope(|scope| link(scope, value, TASKS, batch));
         }
     };
     vec![
