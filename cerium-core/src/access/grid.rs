@@ -94,16 +94,16 @@ impl Spe<'_> {
         self.get_2d(rect.span, 0, local, rect.rows(local_stride))
     }
 
-    /// Hints that the element at this column and row of the rectangle will be got or put soon.
-    #[inline(always)]
-    pub fn prefetch_rect<T: Pod>(&self, rect: Rect<T>, [x, y]: [usize; 2]) {
-        let offset = y.wrapping_mul(rect.stride).wrapping_add(x).wrapping_mul(size_of::<T>());
-        super::reach::prefetch(std::ptr::without_provenance(rect.span.address().wrapping_add(offset)), 1);
-    }
-
     /// Copies this instance's rectangle out.
     #[inline(always)]
     pub fn put_rect<T: Pod>(&self, rect: Rect<T>, local: &[T], local_stride: usize) -> Result {
         self.put_2d(rect.span, 0, local, rect.rows(local_stride))
+    }
+
+    /// Like [`put_rect`](Self::put_rect), but past the caches where the CPU can. That is quicker for memory
+    /// that is not near, and is not read again soon.
+    #[inline(always)]
+    pub fn stream_rect<T: Pod>(&self, rect: Rect<T>, local: &[T], local_stride: usize) -> Result {
+        self.put_rows(rect.span, 0, local, rect.rows(local_stride), ReachMut::stream_rows_from)
     }
 }

@@ -153,6 +153,36 @@ impl<T: Pod> ReachMut<'_, T> {
         // SAFETY: as in `copy_rows_to`.
         unsafe { copy_rows(local.as_ptr(), rows.local_stride, self.start, rows.main_stride, rows) }
     }
+
+    /// The same copy, which does not first read the lines that it replaces whole.
+    #[inline(always)]
+    pub(crate) fn stream_rows_from(self, local: &[T], rows: Rows) {
+        #[cfg(all(target_arch = "x86_64", not(miri)))]
+        {
+            use std::arch::x86_64::{_mm_sfence, _mm_stream_si128};
+            assert!(rows.main_len() <= self.len);
+            for row in 0..if rows.width == 0 { 0 } else { rows.height } {
+                let from: &[u8] = bytemuck::cast_slice(&local[row * rows.local_stride..][..rows.width]);
+                let to = self.start.wrapping_add(row * rows.main_stride).cast::<u8>();
+                let (head, rest) = from.split_at(from.len().min(to.addr().wrapping_neg() % LINE));
+                let (lines, tail) = rest.split_at(rest.len() / LINE * LINE);
+                // SAFETY: as in `copy_rows_to`. The three parts make up the row, and `lines` starts on a line.
+                unsafe {
+                    for (i, &bytes) in lines.as_chunks::<16>().0.iter().enumerate() {
+                        _mm_stream_si128(to.add(head.len() + 16 * i).cast(), bytemuck::cast(bytes));
+                    }
+                    if lines.len() < from.len() {
+                        to.copy_from_nonoverlapping(head.as_ptr(), head.len());
+                        to.add(from.len() - tail.len()).copy_from_nonoverlapping(tail.as_ptr(), tail.len());
+                    }
+                }
+            }
+            // SAFETY: every x86-64 has SSE. The fence orders the stores above before all later ones.
+            unsafe { _mm_sfence() };
+        }
+        #[cfg(not(all(target_arch = "x86_64", not(miri))))]
+        self.copy_rows_from(local, rows);
+    }
 }
 
 /// # Safety

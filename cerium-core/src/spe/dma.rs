@@ -87,9 +87,21 @@ impl Spe<'_> {
     /// Puts `rows`, of which the first starts at `offset`.
     #[inline(always)]
     pub fn put_2d<T: Pod>(&self, to: ReachMut<T>, offset: usize, local: &[T], rows: Rows) -> Result {
+        self.put_rows(to, offset, local, rows, ReachMut::copy_rows_from)
+    }
+
+    #[inline(always)]
+    pub(crate) fn put_rows<'a, T: Pod>(
+        &self,
+        to: ReachMut<'a, T>,
+        offset: usize,
+        local: &[T],
+        rows: Rows,
+        copy: impl FnOnce(ReachMut<'a, T>, &[T], Rows),
+    ) -> Result {
         let main = to.piece(offset, rows.main_len())?;
         self.admit(Direction::Put, main.address(), local, rows)?;
-        main.copy_rows_from(local, rows);
+        copy(main, local, rows);
         self.count(Direction::Put, rows.width * rows.height * size_of::<T>());
         Ok(())
     }

@@ -6,22 +6,45 @@ use crate::material::Paint;
 use crate::meshlet::{COLOUR, Meshlet, NORMAL, UV};
 use crate::polygon_pack::{VARYINGS, Varyings};
 use crate::view::Transform;
-use glam::{Affine3A, Mat3A};
+use glam::{Affine3A, Mat3A, Vec3};
 
 const AMBIENT: f32 = 0.35;
 /// (1, 2, 1), at unit length.
-const TOWARDS_LIGHT: [f32; 3] = [0.408_248_3, 0.816_496_6, 0.408_248_3];
+const TOWARDS_LIGHT: Vec3 = Vec3::new(0.408_248_3, 0.816_496_6, 0.408_248_3);
 
-/// Turns normals as `world` turns surfaces, though not to unit length. Also tells whether it mirrors.
-#[inline(always)]
-pub fn normal_transform(world: &Affine3A) -> (Affine3A, bool) {
-    // Cofactors serve even for a flattened mesh, which has no inverse. Sizing the axes keeps their squares finite.
-    let size = world.matrix3.abs();
-    let axes = world.matrix3 * (1.0 / size.x_axis.max(size.y_axis).max(size.z_axis).max_element());
-    let (x, y, z) = (axes.x_axis, axes.y_axis, axes.z_axis);
-    let matrix3 = Mat3A::from_cols(y.cross(z), z.cross(x), x.cross(y));
-    let mirrored = matrix3.x_axis.dot(x) < 0.0;
-    (Affine3A { matrix3: if mirrored { -matrix3 } else { matrix3 }, ..Affine3A::IDENTITY }, mirrored)
+/// The default light, as one draw's normals meet it.
+pub struct Light {
+    /// In the mesh's own space.
+    towards: Vec3,
+    /// Takes normals to the world, if that changes their lengths unequally.
+    skew: Option<Affine3A>,
+    pub mirrored: bool,
+}
+
+impl Light {
+    #[inline(always)]
+    pub fn new(world: &Affine3A) -> Self {
+        // Cofactors serve even for a flattened mesh, which has no inverse. Sizing the axes keeps their squares finite.
+        let size = world.matrix3.abs();
+        let axes = world.matrix3 * (1.0 / size.x_axis.max(size.y_axis).max(size.z_axis).max_element());
+        let (x, y, z) = (axes.x_axis, axes.y_axis, axes.z_axis);
+        let cofactors = Mat3A::from_cols(y.cross(z), z.cross(x), x.cross(y));
+        let (volume, length) = (cofactors.x_axis.dot(x), cofactors.x_axis.length());
+        let is_even = length > 0.0 && cofactors.abs_diff_eq(axes * (volume / x.length_squared()), 1e-4);
+        let matrix3 =
+            cofactors * ((if volume < 0.0 { -1.0 } else { 1.0 }) / if is_even { length } else { 1.0 });
+        let skew = (!is_even).then_some(Affine3A { matrix3, ..Affine3A::IDENTITY });
+        Self { towards: matrix3.transpose() * TOWARDS_LIGHT, skew, mirrored: volume < 0.0 }
+    }
+
+    /// The cosine between the light and each normal.
+    #[inline(always)]
+    fn facing<S: Simd>(&self, s: S, normal @ [x, y, z]: [Floats<S>; 3]) -> Floats<S> {
+        let along = x * self.towards.x + y * self.towards.y + z * self.towards.z;
+        let Some(skew) = &self.skew else { return along };
+        let [x, y, z] = Transform::splat(s, skew).vector(normal);
+        along / (x * x + y * y + z * z).sqrt()
+    }
 }
 
 /// Fills the planes that `varyings` names.
@@ -31,28 +54,28 @@ pub fn shade<S: Simd>(
     vertices: &mut Vertices,
     varyings: Varyings,
     paint: &Paint,
-    normals: &Transform<S>,
+    light: &Light,
     meshlet: Meshlet,
     lines: &[Line],
 ) {
     for line in 0..meshlet.plane_lines as usize {
-        for axis in 0..varyings.uvs as usize {
-            vertices.planes[VARYINGS + axis][line] = lines[meshlet.plane(UV + axis) + line];
+        if paint.is_textured() {
+            each!(2, |axis| vertices.planes[VARYINGS + axis][line] = lines[meshlet.plane(UV + axis) + line]);
         }
         let mut lights = [float(s, 1.0); 2];
         if paint.is_lit() {
-            let [x, y, z] = normals.vector(attribute(s, lines, meshlet, NORMAL, line));
-            let along = x * TOWARDS_LIGHT[0] + y * TOWARDS_LIGHT[1] + z * TOWARDS_LIGHT[2];
-            let facing = along / (x * x + y * y + z * z).sqrt();
+            let facing = light.facing(s, attribute(s, lines, meshlet, NORMAL, line));
             lights = each!(2, |side| bound([facing, -facing][side], 0.0, 1.0) * (1.0 - AMBIENT) + AMBIENT);
         }
-        for channel in 0..varyings.tints as usize {
-            let mut colour = float(s, 1.0);
-            if meshlet.is_coloured() {
-                colour =
-                    load_floats(s, &lines[meshlet.plane(COLOUR + channel) + line]) * paint.colour[channel];
-                colour = if channel < 3 { encode(colour) } else { colour };
-            }
+        if !meshlet.is_coloured() {
+            // A plane too many does no harm.
+            each!(2, |side| store::<S>(&mut vertices.planes[varyings.tint(0) + side][line], lights[side]));
+            continue;
+        }
+        for channel in 0..4 {
+            let colour =
+                load_floats(s, &lines[meshlet.plane(COLOUR + channel) + line]) * paint.colour[channel];
+            let colour = if channel < 3 { encode(colour) } else { colour };
             for (side, &light) in lights.iter().enumerate().take(varyings.sides as usize) {
                 let tint = if channel < 3 { colour * light } else { colour };
                 store::<S>(&mut vertices.planes[varyings.tint(side) + channel][line], tint);

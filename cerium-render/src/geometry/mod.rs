@@ -26,6 +26,7 @@ use bytemuck::{Pod, Zeroable};
 use cerium_core::{Appender, Reach, Result, Spe};
 use clip::Clipper;
 use cull::{Facing, Survivors};
+use light::Light;
 use std::slice::from_mut;
 use vertices::Vertices;
 
@@ -77,15 +78,14 @@ pub fn task<'a, S: Simd>(
         spe.get(draws, job.draw as usize, from_mut(draw))?;
         spe.get(meshes.groups, job.group as usize, from_mut(group))?;
         spe.get(meshes.paints, draw.material.0 as usize, from_mut(paint))?;
-        if let Some(next) = jobs.get(index + 1) {
+        if let Some(next) = jobs.get(index + 2) {
             spe.prefetch(draws, next.draw as usize..=next.draw as usize);
             spe.prefetch(meshes.groups, next.group as usize..=next.group as usize);
         }
 
         let world = draw.world();
-        let (to_clip, (normals, mirrored)) = (view.world_to_clip * world, light::normal_transform(&world));
-        let (to_clip, normals) = (Transform::splat(s, &to_clip), Transform::splat(s, &normals));
-        let facing = Facing { mirrored, two_sided: paint.is_two_sided() };
+        let (to_clip, light) = (Transform::splat(s, &(view.world_to_clip * world)), Light::new(&world));
+        let facing = Facing { mirrored: light.mirrored, two_sided: paint.is_two_sided() };
         let [centre, reach] =
             each!(2, |i| each!(3, |axis| [&group.centre, &group.reach][i][axis].simd_into(s)));
         let mut seen = view.sees(&to_clip, centre, reach) & job.lanes;
@@ -105,7 +105,7 @@ pub fn task<'a, S: Simd>(
             let header =
                 Header { draw: job.draw as i32, material: draw.material.0, varyings, ..Header::zeroed() };
             let is_safe = vertices.transform(s, view, &to_clip, meshlet, lines);
-            light::shade(s, vertices, varyings, paint, &normals, meshlet, lines);
+            light::shade(s, vertices, varyings, paint, &light, meshlet, lines);
             let triangles = &lines[meshlet.triangles()];
             if is_safe {
                 packer.send(s, header, facing, (vertices, meshlet.plane_lines as usize, triangles))?;

@@ -178,7 +178,7 @@ pub fn shade<S: Simd>(s: S, canvas: &mut Canvas) -> Result {
     }
 
     let region = &mut **region;
-    let (mut first, coat, cutoff, outlet) = (0, paint.coat(), paint.cutoff, canvas.outlet);
+    let (mut first, coat, cutoff) = (0, paint.coat(), paint.cutoff);
     for (i, &span) in spans[..*span_count].iter().enumerate() {
         let (line, shows) = spans::unpack(span);
         let colours = Colours::unpack(load(s, &colours[first..]).expand(mask(s, shows)));
@@ -191,7 +191,6 @@ pub fn shade<S: Simd>(s: S, canvas: &mut Canvas) -> Result {
             }
             Coat::Blend => region.blend(line, mask(s, shows), colours),
         }
-        outlet.warm(line);
         first += shows.count_ones() as usize;
     }
     batch.clear();

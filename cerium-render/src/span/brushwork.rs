@@ -98,8 +98,7 @@ pub fn texture<S: Simd, const TAPS: usize, const COAT: u8>(
     piece: &Piece,
     lines: u32,
 ) {
-    let (work, region, window, outlet) =
-        (&canvas.strokes.brushwork, &mut *canvas.region, &*canvas.window, canvas.outlet);
+    let (work, region, window) = (&canvas.strokes.brushwork, &mut *canvas.region, &*canvas.window);
     let (depth, cutoff, draw) =
         (planes.splat(s, DEPTH, piece.polygon), int(s, brush.paint.cutoff), int(s, brush.draw));
     let (starts, first_line) = (depth.on_row(xs(s, piece.top / LANES)), piece.first_line());
@@ -117,10 +116,6 @@ pub fn texture<S: Simd, const TAPS: usize, const COAT: u8>(
                 region.cut_out(to, shows & colours.alpha().simd_ge(cutoff), colours, depth, draw);
             }
             Coat::Blend => region.blend(to, shows, colours),
-        }
-        // Blending visits a line many times, and comes after the opaque pixels have warmed most.
-        if Coat::from_code(COAT) != Coat::Blend {
-            outlet.warm(to);
         }
     }
 }

@@ -9,10 +9,10 @@
 //! | `large` | in place, a `stroke` at a time | a `window` |
 
 mod batch;
+mod bin;
 mod brushwork;
 mod colour;
 mod large;
-mod outlet;
 mod planes;
 mod polygons;
 mod region;
@@ -27,13 +27,13 @@ mod window;
 pub use region::REGION;
 
 use crate::Settings;
-use crate::geometry::PAGE;
 use crate::lanes::*;
 use crate::material::{Coat, Paint};
 use crate::meshlet::MAX_TRIANGLES;
-use crate::polygon_pack::{HEADER_WORDS, Header, Label, PolygonPack};
+use crate::polygon_pack::{HEADER_WORDS, Header, PolygonPack};
 use crate::view::View;
 use batch::Batch;
+use bin::Bin;
 use bytemuck::{Pod, Zeroable};
 use cerium_core::{Pages, Reach, Rect, Resident, Result, Spe};
 use polygons::{Pack, Polygons};
@@ -73,8 +73,21 @@ struct Canvas<'a> {
     shipment: &'a mut window::Shipment,
     window: &'a mut window::Window,
     tiles: Tiles<'a>,
-    outlet: outlet::Outlet<'a>,
     scale: bool,
+}
+
+impl<'a> Canvas<'a> {
+    fn new(tiles @ Tiles { spe, texels }: Tiles<'a>, scale: bool) -> Result<Self> {
+        let Resident { block: tile_cache, fresh } = spe.resident::<TileCache, _>(texels)?;
+        if fresh {
+            tile_cache.clear();
+        }
+        let (region, batch) = (spe.alloc_one_stale()?, spe.alloc_one_stale::<Batch>()?);
+        let (strokes, shipment, window) =
+            (spe.alloc_one_stale()?, spe.alloc_one_stale()?, spe.alloc_one_stale()?);
+        batch.clear();
+        Ok(Self { region, batch, tile_cache, strokes, shipment, window, tiles, scale })
+    }
 }
 
 /// What visibility works on.
@@ -88,6 +101,15 @@ struct Desk {
     brush: Brush,
 }
 
+impl Desk {
+    fn new<'a>(spe: &'a Spe) -> Result<&'a mut Self> {
+        let desk = spe.alloc_one_stale::<Self>()?;
+        desk.queue.clear();
+        desk.brush.material = u32::MAX;
+        Ok(desk)
+    }
+}
+
 /// What a span task declares.
 pub type Sources<'a> = (Pages<'a>, Reach<'a, Paint>, Reach<'a, i32>, Rect<'a, u32>);
 
@@ -99,96 +121,56 @@ pub fn task<S: Simd>(
     settings: &Settings,
     (packs, paints, texels, pixels): Sources,
 ) -> Result {
-    let Resident { block: tile_cache, fresh } = spe.resident::<TileCache, _>(texels)?;
-    let mut canvas = Canvas {
-        region: spe.alloc_one_stale()?,
-        batch: spe.alloc_one_stale()?,
-        tile_cache,
-        strokes: spe.alloc_one_stale()?,
-        window: spe.alloc_one_stale()?,
-        tiles: Tiles { spe, texels },
-        shipment: spe.alloc_one_stale()?,
-        outlet: outlet::Outlet { spe, pixels },
-        scale: settings.scale,
-    };
-    let (desk, words) = (spe.alloc_one_stale::<Desk>()?, spe.alloc_one_stale::<PolygonPack>()?);
-    let labels = spe.alloc_stale::<Label>(4 * PAGE)?;
-
-    let [column, bin, _] = spe.position();
-    let origin = [column, bin].map(|place| (place * REGION) as i32);
-    let size = [0, 1].map(|axis| (view.size[axis] - origin[axis]) as usize);
-    let [red, green, blue] = settings.background;
-    canvas.region.clear(s, size, i32::from_le_bytes([blue, green, red, 0]), view.depth(float(s, view.far)));
-    canvas.batch.clear();
-    desk.queue.clear();
-    desk.brush.material = u32::MAX;
-    if fresh {
-        canvas.tile_cache.clear();
+    let [column, row, _] = spe.position();
+    let background =
+        i32::from_be_bytes([0, settings.background[0], settings.background[1], settings.background[2]]);
+    let mut bin = Bin::new(spe, packs.bin(row)?, column)?;
+    let mut labels = bin.next_helping()?;
+    if labels.is_empty() {
+        let row = spe.alloc_stale(REGION)?;
+        row.fill(background.cast_unsigned());
+        return spe.stream_rect(pixels, row, 0);
     }
 
-    let mut pages = packs.bin::<Label>(bin)?.peekable();
-    while pages.peek().is_some() {
-        // A bin has no upper bound, so it passes through the store in helpings.
-        let mut count = 0;
-        while let Some(page) = pages.next_if(|page| count + page.len() <= labels.len()) {
-            let read = count..count + page.len();
-            spe.get(page, 0, &mut labels[read.clone()])?;
-            for index in read {
-                let label = labels[index];
-                labels[count] = label;
-                count += usize::from(
-                    (label.columns[0] as usize / REGION <= column)
-                        & (column <= label.columns[1] as usize / REGION),
-                );
+    let (mut canvas, desk) = (Canvas::new(Tiles { spe, texels }, settings.scale)?, Desk::new(spe)?);
+    let (lines, origin) = (spe.alloc_one_stale::<PolygonPack>()?, pixels.origin().map(|pixel| pixel as i32));
+    canvas.region.clear(s, pixels.size(), background, view.depth(float(s, view.far)));
+    while !labels.is_empty() {
+        for (index, label) in labels.iter().enumerate() {
+            if let Some(ahead) = labels.get(index + 2) {
+                spe.prefetch(packs.at::<Line>(ahead.address)?, ..ahead.lines as usize);
             }
-        }
-        for (index, label) in labels[..count].iter().enumerate() {
             let columns =
                 label.columns.map(|x| (i32::from(x) - origin[0]).clamp(0, REGION as i32 - 1) as usize);
-            let rows = label.rows.map(usize::from);
-            let cells = region::cells(columns, rows);
-            if let Some(next) = labels[..count].get(index + 2) {
-                spe.prefetch(packs.at::<Line>(next.address)?, ..next.lines as usize);
-            }
-            if !canvas.region.is_open(columns, rows, float(s, label.nearest * DEPTH_SLACK)) {
+            let (rows, nearest) = (label.rows.map(usize::from), label.nearest * DEPTH_SLACK);
+            if !canvas.region.is_open(columns, rows, float(s, nearest)) {
                 continue;
             }
-            spe.get(packs.at(label.address)?, 0, &mut words[..label.lines as usize])?;
-            let words = words.as_flattened();
+            spe.get(packs.at(label.address)?, 0, &mut lines[..label.lines as usize])?;
+            let (words, cells) = (lines.as_flattened(), region::cells(columns, rows));
             let header: Header = *bytemuck::from_bytes(bytemuck::cast_slice(&words[..HEADER_WORDS]));
-            if header.material != desk.brush.material {
+            let brush = &mut desk.brush;
+            if header.material != brush.material {
                 // Cut-outs in the batch have no depth yet, and blended pixels are tested only once.
                 batch::shade(s, &mut canvas)?;
-                spe.get(paints, header.material as usize, from_mut(&mut desk.brush.paint))?;
-                settings.filter.inspect(|&filter| desk.brush.paint.set_filter(filter));
+                spe.get(paints, header.material as usize, from_mut(&mut brush.paint))?;
+                settings.filter.inspect(|&filter| brush.paint.set_filter(filter));
             }
-            (desk.brush.material, desk.brush.draw) = (header.material, header.draw);
-            desk.brush.tints = header.varyings.tints.into();
-            draw_pack(
-                s,
-                &mut canvas,
-                desk,
-                &Pack { header, words, origin, perspective: view.perspective },
-                cells,
-                label.nearest * DEPTH_SLACK,
-            )?;
+            (brush.material, brush.draw, brush.tints) =
+                (header.material, header.draw, header.varyings.tints.into());
+            let pack = Pack { header, words, origin, perspective: view.perspective, cells, nearest };
+            draw_pack(s, &mut canvas, desk, &pack)?;
         }
+        labels = bin.next_helping()?;
     }
     desk.queue.shade_all(s, &mut canvas)?;
     batch::shade(s, &mut canvas)?;
-    canvas.outlet.put(canvas.region)
+    spe.stream_rect(pixels, bytemuck::cast_slice(&canvas.region.colour), REGION)
 }
 
 #[simd]
 #[inline(never)]
-fn draw_pack<S: Simd>(
-    s: S,
-    canvas: &mut Canvas,
-    desk: &mut Desk,
-    pack: &Pack,
-    cells: u32,
-    nearest: f32,
-) -> Result {
+fn draw_pack<S: Simd>(s: S, canvas: &mut Canvas, desk: &mut Desk, pack: &Pack) -> Result {
     align_stack();
     let Desk { planes, lines, triangles, queue, brush } = desk;
     let blended = brush.paint.coat() == Coat::Blend;
@@ -220,7 +202,7 @@ fn draw_pack<S: Simd>(
             if before != 0 {
                 queue.shade_sheer(s, canvas)?;
                 small::draw(s, canvas, lines, brush, &mut polygons, before)?;
-                canvas.region.touch(if blended { 0 } else { cells }, float(s, nearest));
+                canvas.region.touch(if blended { 0 } else { pack.cells }, float(s, pack.nearest));
             }
             if large != 0 {
                 queue.add(s, canvas, brush, &mut polygons, next)?;
@@ -231,7 +213,7 @@ fn draw_pack<S: Simd>(
     if brush.paint.coat() == Coat::CutOut {
         // The sooner it has claimed its pixels, the more it hides.
         queue.shade_sheer(s, canvas)?;
-        canvas.region.touch(cells, float(s, nearest));
+        canvas.region.touch(pack.cells, float(s, pack.nearest));
     }
     Ok(())
 }

@@ -15,6 +15,9 @@ pub struct Pack<'a> {
     /// The region's top left pixel.
     pub origin: [i32; 2],
     pub perspective: bool,
+    /// The cells that it may touch, and how near it may come.
+    pub cells: u32,
+    pub nearest: f32,
 }
 
 impl Pack<'_> {

@@ -166,7 +166,7 @@ impl Region {
 
     /// As [`Self::open_cells`], but it trusts stale cells, and so is quicker and less sure.
     #[inline(always)]
-    pub fn not_known_hidden<S: Simd>(&self, cells: u32, nearest: Floats<S>) -> u32 {
+    fn not_known_hidden<S: Simd>(&self, cells: u32, nearest: Floats<S>) -> u32 {
         cells & bits(nearest.simd_ge(load_floats(nearest.simd, &self.farthest)))
     }
 

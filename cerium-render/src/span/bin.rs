@@ -1,0 +1,36 @@
+//! The packs of one bin that touch one region. A bin has no upper bound, so they come in helpings.
+
+use super::region::REGION;
+use crate::geometry::PAGE;
+use crate::polygon_pack::Label;
+use cerium_core::{Reach, Result, Spe};
+use std::iter::Peekable;
+
+pub struct Bin<'a, P: Iterator> {
+    spe: &'a Spe<'a>,
+    pages: Peekable<P>,
+    /// The region's place in its row.
+    column: usize,
+    labels: &'a mut [Label],
+}
+
+impl<'a, P: Iterator<Item = Reach<'a, Label>>> Bin<'a, P> {
+    pub fn new(spe: &'a Spe, pages: P, column: usize) -> Result<Self> {
+        Ok(Self { spe, pages: pages.peekable(), column, labels: spe.alloc_stale(4 * PAGE)? })
+    }
+
+    /// The next labels, in order. There are none only at the end.
+    pub fn next_helping(&mut self) -> Result<&[Label]> {
+        let (labels, mut count) = (&mut *self.labels, 0);
+        while let Some(page) = self.pages.next_if(|page| count + page.len() <= labels.len()) {
+            let fetched = count..count + page.len();
+            self.spe.get(page, 0, &mut labels[fetched.clone()])?;
+            for index in fetched {
+                let [first, last] = labels[index].columns.map(|x| x as usize / REGION);
+                labels[count] = labels[index];
+                count += usize::from((first <= self.column) & (self.column <= last));
+            }
+        }
+        Ok(&labels[..count])
+    }
+}
