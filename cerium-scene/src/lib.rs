@@ -42,6 +42,7 @@ pub use glam;
 
 pub use crate::clip::{Channel, Clip, Interpolation, Key, Property};
 pub use crate::error::{Error, Result};
+pub use crate::formats::{Progress, write_whole};
 pub use crate::graph::NodeId;
 pub use crate::model::{Model, ModelNode, Paint, Primitive};
 pub use crate::scene::{Node, Scene, Shape};

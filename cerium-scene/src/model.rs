@@ -1,11 +1,10 @@
 //! A file's content as plain data, before it joins a scene.
 
 use std::ops::Range;
-use std::path::Path;
 
 use cerium_render::{Lens, Material, Mesh};
 
-use crate::{Clip, Error, Result, Texture, Transform, formats};
+use crate::{Clip, Error, Result, Texture, Transform};
 
 /// What a file holds, as plain data that a program may read or change before [`Scene::add`].
 ///
@@ -62,19 +61,6 @@ pub struct Paint {
 }
 
 impl Model {
-    /// Loads Cerium XML, glTF or GLB. The format comes from the content, not the name.
-    pub fn load(file: impl AsRef<Path>) -> Result<Self> {
-        let file = file.as_ref();
-        formats::read_file(file)
-            .and_then(|bytes| formats::load(&bytes, file.parent()))
-            .map_err(|fault| fault.in_file(file))
-    }
-
-    /// Loads a file that is already in memory. It may not refer to other files; `name` is for errors.
-    pub fn from_bytes(name: &str, bytes: &[u8]) -> Result<Self> {
-        formats::load(bytes, None).map_err(|fault| fault.in_file(Path::new(name)))
-    }
-
     /// The triangles that it draws, with a shared mesh counted each time it is placed.
     pub fn triangles(&self) -> u64 {
         let shown = self.nodes.iter().filter_map(|node| self.primitives.get(node.primitives.clone()));

@@ -3,19 +3,22 @@
 use std::borrow::Cow;
 use std::io::Cursor;
 use std::path::Path;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use cerium_render::Tapestry;
 use foldhash::HashMap;
 use image::{DynamicImage, ImageFormat, ImageReader};
 
 use crate::error::{At, Fault, refuse};
-use crate::formats::in_parallel;
+use crate::formats::{Progress, Source, in_parallel};
 use crate::{Result, limits};
 
 /// A decoded image, cut into tiles at every scale.
 pub struct Texture {
     /// The name under which a file first gave it.
     pub name: String,
+    /// The image file, byte for byte as it came. Empty for a texture made in code.
+    pub file: Vec<u8>,
     /// The texels.
     pub tapestry: Tapestry,
 }
@@ -23,27 +26,28 @@ pub struct Texture {
 impl Texture {
     /// Decodes a PNG, JPEG, BMP or TGA file that is in memory.
     pub fn from_bytes(name: &str, bytes: &[u8]) -> Result<Self> {
-        Self::decode(name, bytes).map_err(|fault| fault.in_file(Path::new(name)))
+        let tapestry = decode(name, bytes).map_err(|fault| fault.in_file(Path::new(name)))?;
+        Ok(Self { name: name.to_owned(), file: bytes.to_owned(), tapestry })
     }
+}
 
-    fn decode(name: &str, bytes: &[u8]) -> Result<Self, Fault> {
-        let [width, height] = measure(name, bytes)?;
-        let mut reader = reader(name, bytes)?;
-        if reader.format() == Some(ImageFormat::Jpeg) && !jpeg_is_whole(bytes) {
-            refuse!("the JPEG is cut short");
-        }
-        // The library's own limit is below ours, which `measure` has applied.
-        reader.no_limits();
-        let tapestry = match reader.decode().map_err(broken)? {
-            // The commonest kind is spared a converted copy.
-            DynamicImage::ImageRgb8(image) => Tapestry::from_rows(width, height, |y| {
-                let row = &image.as_chunks().0[y * width as usize..][..width as usize];
-                row.iter().map(|&[red, green, blue]| [red, green, blue, u8::MAX])
-            }),
-            image => Tapestry::new(width, height, &image.into_rgba8()),
-        };
-        Ok(Self { name: name.to_owned(), tapestry: tapestry.map_err(Fault::new)? })
+fn decode(name: &str, bytes: &[u8]) -> Result<Tapestry, Fault> {
+    let [width, height] = measure(name, bytes)?;
+    let mut reader = reader(name, bytes)?;
+    if reader.format() == Some(ImageFormat::Jpeg) && !jpeg_is_whole(bytes) {
+        refuse!("the JPEG is cut short");
     }
+    // The library's own limit is below ours, which `measure` has applied.
+    reader.no_limits();
+    let tapestry = match reader.decode().map_err(broken)? {
+        // The commonest kind is spared a converted copy.
+        DynamicImage::ImageRgb8(image) => Tapestry::from_rows(width, height, |y| {
+            let row = &image.as_chunks().0[y * width as usize..][..width as usize];
+            row.iter().map(|&[red, green, blue]| [red, green, blue, u8::MAX])
+        }),
+        image => Tapestry::new(width, height, &image.into_rgba8()),
+    };
+    tapestry.map_err(Fault::new)
 }
 
 fn reader<'a>(name: &str, bytes: &'a [u8]) -> Result<ImageReader<Cursor<&'a [u8]>>, Fault> {
@@ -82,6 +86,7 @@ fn broken(error: image::ImageError) -> Fault {
 }
 
 /// An image file as a loader found it.
+#[derive(Default)]
 pub(crate) struct ImageFile<'a> {
     pub name: String,
     pub bytes: Cow<'a, [u8]>,
@@ -89,7 +94,8 @@ pub(crate) struct ImageFile<'a> {
 
 /// Decodes each distinct file once, in parallel. Also returns which texture each file became.
 pub(crate) fn decode_distinct(
-    files: &[&ImageFile],
+    files: Vec<ImageFile>,
+    source: &Source,
     place: impl Fn(usize) -> String + Sync,
 ) -> Result<(Vec<Texture>, Vec<usize>), Fault> {
     let mut by_content = HashMap::default();
@@ -107,7 +113,20 @@ pub(crate) fn decode_distinct(
     let texels = sizes.iter().map(|&[width, height]| u64::from(width) * u64::from(height)).sum();
     limits::check(texels, limits::TEXELS, "texels")?;
 
-    let decode =
-        |&(index, file): &(usize, &&ImageFile)| Texture::decode(&file.name, &file.bytes).at(|| place(index));
-    Ok((in_parallel(&distinct, decode)?, texture_of))
+    let done = AtomicUsize::new(0);
+    let report = |done| source.report(Progress::Decoded { done, of: distinct.len() });
+    report(0);
+    let tapestries = in_parallel(&distinct, |&(index, file)| {
+        let tapestry = decode(&file.name, &file.bytes).at(|| place(index))?;
+        report(done.fetch_add(1, Relaxed) + 1);
+        Ok((index, tapestry))
+    })?;
+
+    drop(by_content);
+    let mut files = files;
+    let texture = |(index, tapestry): (usize, Tapestry)| {
+        let ImageFile { name, bytes } = std::mem::take(&mut files[index]);
+        Texture { name, file: bytes.into_owned(), tapestry }
+    };
+    Ok((tapestries.into_iter().map(texture).collect(), texture_of))
 }

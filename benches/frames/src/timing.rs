@@ -58,7 +58,7 @@ impl Cerium {
         let mut scene = Scene::new(TaskManager::new(Config { workers: stage.workers, ..Config::default() })?);
         let textures = stage.images.par_iter().map(|image| {
             let tapestry = Tapestry::new(image.width(), image.height(), image)?;
-            Ok(Texture { name: String::new(), tapestry })
+            Ok(Texture { name: String::new(), file: Vec::new(), tapestry })
         });
         let (textures, tapestries) = timed(|| textures.collect::<Result<_>>())?;
         stage.model.textures = textures;

@@ -2,6 +2,8 @@
 
 mod gltf;
 mod hierarchy;
+mod source;
+mod whole;
 mod xml;
 
 use std::borrow::Cow;
@@ -13,30 +15,57 @@ use base64::engine::general_purpose::STANDARD_PAD_INDIFFERENT;
 use encoding_rs::Encoding;
 use rayon::prelude::*;
 
+pub(crate) use self::source::Source;
+pub use self::whole::write_whole;
 use crate::error::{Fault, refuse};
-use crate::{Model, limits};
+use crate::{Model, Result};
 
-/// Loads any format. `folder` is where the files that it refers to lie, if it may refer to any.
-pub(crate) fn load(bytes: &[u8], folder: Option<&Path>) -> Result<Model, Fault> {
-    if bytes.starts_with(b"glTF") {
-        return gltf::load_binary(bytes, folder);
+/// A step of a load.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Progress<'a> {
+    /// The loader is about to look for this file, so the model may change if the file changes or appears.
+    Seeks(&'a Path),
+    /// Some of the distinct images are ready.
+    Decoded {
+        /// How many are.
+        done: usize,
+        /// How many there are.
+        of: usize,
+    },
+}
+
+impl Model {
+    /// Loads Cerium XML, glTF or GLB. The format comes from the content, not the name.
+    pub fn load(file: impl AsRef<Path>) -> Result<Self> {
+        Self::load_reporting(file, |_| {})
     }
-    // The first visible ASCII character tells, whatever the encoding or byte-order mark.
-    match bytes.iter().find(|byte| byte.is_ascii_graphic()) {
-        Some(b'<') => xml::load(bytes),
-        Some(b'{') => gltf::load(bytes, None, folder),
-        _ if bytes.is_empty() => refuse!("the file is empty"),
-        _ => refuse!("this is not Cerium XML, glTF or GLB"),
+
+    /// The same, and tells `progress` of each step, on whichever thread takes it.
+    pub fn load_reporting(file: impl AsRef<Path>, progress: impl Fn(Progress) + Sync) -> Result<Self> {
+        let file = file.as_ref();
+        let source = Source { folder: file.parent(), progress: &progress };
+        source.read(file).and_then(|bytes| load(&bytes, &source)).map_err(|fault| fault.in_file(file))
+    }
+
+    /// Loads a file that is already in memory. It may not refer to other files; `name` is for errors.
+    pub fn from_bytes(name: &str, bytes: &[u8]) -> Result<Self> {
+        load(bytes, &Source { folder: None, progress: &|_| {} })
+            .map_err(|fault| fault.in_file(Path::new(name)))
     }
 }
 
-pub(crate) fn read_file(path: &Path) -> Result<Vec<u8>, Fault> {
-    let about = std::fs::metadata(path).map_err(Fault::new)?;
-    if !about.is_file() {
-        refuse!("this is a folder or a device, not a file");
+fn load(bytes: &[u8], source: &Source) -> Result<Model, Fault> {
+    if bytes.starts_with(b"glTF") {
+        return gltf::load_binary(bytes, source);
     }
-    limits::check(about.len(), limits::FILE_BYTES, "bytes")?;
-    std::fs::read(path).map_err(Fault::new)
+    // The first visible ASCII character tells, whatever the encoding or byte-order mark.
+    match bytes.iter().find(|byte| byte.is_ascii_graphic()) {
+        Some(b'<') => xml::load(bytes, source),
+        Some(b'{') => gltf::load(bytes, None, source),
+        _ if bytes.is_empty() => refuse!("the file is empty"),
+        _ => refuse!("this is not Cerium XML, glTF or GLB"),
+    }
 }
 
 /// Maps on rayon. Of several errors it returns the first in order, so a message never depends on timing.

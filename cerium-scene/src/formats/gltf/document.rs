@@ -3,7 +3,6 @@
 //! We use the `gltf` crate's JSON types but not its wrappers around them, which panic on broken files.
 
 use std::borrow::Cow;
-use std::path::Path;
 
 use gltf::json::root::Get;
 use gltf::json::validation::Checked;
@@ -11,20 +10,21 @@ use gltf::json::{self, Index, Root};
 
 use super::parse::parse;
 use crate::error::{At, Fault, refuse};
-use crate::formats::{base64, read_file, text};
+use crate::formats::source::unescape;
+use crate::formats::{Source, base64, text};
 use crate::texture::ImageFile;
 
 pub struct Document<'a> {
     pub root: Root,
     buffers: Vec<Cow<'a, [u8]>>,
-    folder: Option<&'a Path>,
+    pub source: &'a Source<'a>,
 }
 
 impl<'a> Document<'a> {
     /// `chunk` is a GLB's binary part.
-    pub fn open(json: &[u8], chunk: Option<&'a [u8]>, folder: Option<&'a Path>) -> Result<Self, Fault> {
+    pub fn open(json: &[u8], chunk: Option<&'a [u8]>, source: &'a Source) -> Result<Self, Fault> {
         let root = parse(text(json, encoding_rs::UTF_8)?.trim_end_matches('\0'))?;
-        let mut document = Self { root, buffers: Vec::new(), folder };
+        let mut document = Self { root, buffers: Vec::new(), source };
         for (index, buffer) in document.root.buffers.iter().enumerate() {
             let bytes = match (&buffer.uri, chunk) {
                 (Some(uri), _) => document.fetch(uri).map(Cow::Owned),
@@ -79,19 +79,8 @@ impl<'a> Document<'a> {
             let Some((_, data)) = data.split_once(";base64,") else { refuse!("its data URI is not base64") };
             return base64(data);
         }
-        let path = unescape(uri);
-        let has_scheme_or_drive = path.split('/').next().is_some_and(|first| first.contains(':'));
-        if path.starts_with('/') || has_scheme_or_drive {
-            refuse!("{uri:?} is not a relative path; put the file beside the model and refer to it so");
-        }
-        let Some(folder) = self.folder else { refuse!("a model in memory cannot refer to the file {uri:?}") };
-        let path = folder.join(path);
-        read_file(&path).at(|| path.display())
+        self.source.read_uri(uri)
     }
-}
-
-fn unescape(uri: &str) -> String {
-    percent_encoding::percent_decode_str(uri).decode_utf8_lossy().replace('\\', "/")
 }
 
 /// `length` bytes from `start`, if `bytes` has them.

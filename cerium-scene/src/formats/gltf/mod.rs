@@ -10,7 +10,6 @@ mod parse;
 
 use std::collections::HashMap;
 use std::ops::Range;
-use std::path::Path;
 
 use gltf::json::mesh::Mode;
 use gltf::json::validation::Checked;
@@ -19,12 +18,12 @@ use gltf::json::{self, Index};
 use self::document::{Document, place};
 use self::mesh::Mapping;
 use super::hierarchy::{Visit, depth_first};
-use super::in_parallel;
+use super::{Source, in_parallel};
 use crate::error::{At, Fault, refuse};
 use crate::texture::decode_distinct;
 use crate::{Clip, Model, ModelNode, Paint, Primitive, Texture, limits};
 
-pub fn load_binary(bytes: &[u8], folder: Option<&Path>) -> Result<Model, Fault> {
+pub fn load_binary(bytes: &[u8], source: &Source) -> Result<Model, Fault> {
     // The header is a signature, a version and a length. `gltf` would subtract 12 from any length.
     let Some(&[_, _, length]) = bytes.as_chunks().0.first_chunk() else { refuse!("the file is cut short") };
     let length = u32::from_le_bytes(length) as usize;
@@ -36,11 +35,11 @@ pub fn load_binary(bytes: &[u8], folder: Option<&Path>) -> Result<Model, Fault> 
     }
     let glb =
         gltf::Glb::from_slice(&bytes[..length]).or_else(|error| refuse!("the GLB is broken: {error}"))?;
-    load(&glb.json, glb.bin.as_deref(), folder)
+    load(&glb.json, glb.bin.as_deref(), source)
 }
 
-pub fn load(json: &[u8], chunk: Option<&[u8]>, folder: Option<&Path>) -> Result<Model, Fault> {
-    let document = &Document::open(json, chunk, folder)?;
+pub fn load(json: &[u8], chunk: Option<&[u8]>, source: &Source) -> Result<Model, Fault> {
+    let document = &Document::open(json, chunk, source)?;
     let visits = visits(document)?;
     let mut shown = Shown::default();
     let mut nodes = Vec::new();
@@ -181,8 +180,7 @@ fn textures(document: &Document, paints: &mut [Paint]) -> Result<Vec<Texture>, F
     used.sort_unstable();
     used.dedup();
     let files = in_parallel(&used, |&index| document.image(index).at(|| place(index)))?;
-    let (textures, texture_of) =
-        decode_distinct(&files.iter().collect::<Vec<_>>(), |index| place(used[index]))?;
+    let (textures, texture_of) = decode_distinct(files, document.source, |index| place(used[index]))?;
     for image in paints.iter_mut().filter_map(|paint| paint.texture.as_mut()) {
         *image = texture_of[used.partition_point(|other| other < image)];
     }

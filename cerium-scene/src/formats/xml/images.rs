@@ -5,11 +5,15 @@ use std::collections::HashMap;
 use super::element::Element;
 use crate::Texture;
 use crate::error::{At, Fault, refuse};
-use crate::formats::{base64, in_parallel};
+use crate::formats::{Source, base64, in_parallel};
 use crate::texture::{ImageFile, decode_distinct};
 
 /// The distinct textures that the surfaces show, and the one that each surface shows.
-pub fn textures(root: &Element, surfaces: &[&Element]) -> Result<(Vec<Texture>, Vec<Option<usize>>), Fault> {
+pub fn textures(
+    root: &Element,
+    surfaces: &[&Element],
+    source: &Source,
+) -> Result<(Vec<Texture>, Vec<Option<usize>>), Fault> {
     // Shared images come first, so that a name means the shared image if there is one.
     let mut images: Vec<&Element> = root.children_named("image").collect();
     let shared = images.len();
@@ -59,8 +63,9 @@ pub fn textures(root: &Element, surfaces: &[&Element]) -> Result<(Vec<Texture>, 
     let mut used: Vec<usize> = shown.iter().flatten().copied().collect();
     used.sort_unstable();
     used.dedup();
-    let used_files: Vec<_> = used.iter().map(|&index| &files[index]).collect();
-    let (textures, texture_of) = decode_distinct(&used_files, |index| images[used[index]].place())?;
+    let used_files = files.into_iter().enumerate().filter(|(index, _)| used.binary_search(index).is_ok());
+    let used_files = used_files.map(|(_, file)| file).collect();
+    let (textures, texture_of) = decode_distinct(used_files, source, |index| images[used[index]].place())?;
     let texture = |image: usize| texture_of[used.partition_point(|&other| other < image)];
     Ok((textures, shown.into_iter().map(|image| image.map(texture)).collect()))
 }

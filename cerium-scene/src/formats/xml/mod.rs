@@ -10,11 +10,11 @@ use quick_xml::events::Event;
 
 use self::element::Element;
 use super::hierarchy::depth_first;
-use super::{in_parallel, text};
+use super::{Source, in_parallel, text};
 use crate::error::{At, Fault, refuse};
 use crate::{Model, ModelNode, Paint, Primitive, Transform, limits};
 
-pub fn load(bytes: &[u8]) -> Result<Model, Fault> {
+pub fn load(bytes: &[u8], source: &Source) -> Result<Model, Fault> {
     let declared = match quick_xml::Reader::from_reader(bytes).read_event() {
         Ok(Event::Decl(declaration)) => declaration.encoder(),
         _ => None,
@@ -32,7 +32,7 @@ pub fn load(bytes: &[u8]) -> Result<Model, Fault> {
     let read = |element: &Element| Ok((surface::origin(element)?, surface::mesh(element)?));
     let (shapes, textures) = rayon::join(
         || in_parallel(&visits, |visit| read(surfaces[visit.node]).at(|| surfaces[visit.node].place())),
-        || images::textures(&root, &surfaces),
+        || images::textures(&root, &surfaces, source),
     );
     let (shapes, (textures, shown)) = (shapes?, textures?);
 
