@@ -15,7 +15,7 @@ fn crowd(count: usize) -> Model {
         parent: (!index.is_multiple_of(10)).then_some(index / 10 * 10),
         transform: Transform::at(Vec3::X * index as f32),
         primitives: 0..1,
-        lens: None,
+        ..ModelNode::default()
     };
     let (primitives, paints) = (vec![Primitive { mesh, paint: 0 }], vec![Paint::default()]);
     Model { nodes: (0..count).map(node).collect(), primitives, paints, ..Model::default() }

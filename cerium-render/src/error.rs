@@ -12,8 +12,8 @@ pub type Result<T> = std::result::Result<T, Error>;
 pub enum Error {
     #[error("a mesh has {positions} positions but {found} {what}")]
     AttributeCount { what: &'static str, found: usize, positions: usize },
-    #[error("triangle {triangle} uses vertex {vertex}, but the mesh has only {positions}")]
-    VertexOutOfRange { triangle: usize, vertex: u32, positions: usize },
+    #[error("{what} {index} uses vertex {vertex}, but the mesh has only {positions}")]
+    VertexOutOfRange { what: &'static str, index: usize, vertex: u32, positions: usize },
     #[error("a texture of {width}x{height} is outside the limits, 1 to {} a side", Tapestry::MAX_SIDE)]
     TextureSize { width: u32, height: u32 },
     #[error("a texture of {width}x{height} needs four bytes a texel, but has {bytes} bytes")]

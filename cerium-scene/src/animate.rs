@@ -47,11 +47,19 @@ impl Animator {
         Self { keys, tracks, groups: Vec::new(), moving: Vec::new(), duration: 0.0 }
     }
 
+    pub fn free(self, tasks: &mut TaskManager) -> Result<()> {
+        tasks.free(self.keys)?;
+        Ok(tasks.free(self.tracks)?)
+    }
+
     /// Plays a model's clip on `nodes`, which are what the model's nodes have just become.
     pub fn play(&mut self, tasks: &mut TaskManager, clip: &Clip, nodes: &[NodeId]) -> Result<()> {
         let mut channels: Vec<_> = clip.channels.iter().collect();
         channels.sort_by_key(|channel| channel.node);
         for channel in channels {
+            let Some(property) = Property::ALL.iter().position(|&part| part == channel.property) else {
+                continue;
+            };
             let node = nodes[channel.node];
             let first_key = tasks.extend(self.keys, &channel.keys)?;
             let track = Track {
@@ -59,7 +67,7 @@ impl Animator {
                 first_key: first_key as u32,
                 last_key: (first_key + channel.keys.len() - 1) as u32,
                 duration: clip.duration,
-                property: channel.property as u16,
+                property: property as u16,
                 interpolation: channel.interpolation as u16,
             };
             let (track, at) = (tasks.extend(self.tracks, &[track])?, node.index());

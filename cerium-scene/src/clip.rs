@@ -6,7 +6,7 @@ use glam::{Quat, Vec4};
 use crate::{Error, Result, Transform};
 
 /// One animation.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Clip {
     /// May be empty.
     pub name: String,
@@ -17,7 +17,7 @@ pub struct Clip {
 }
 
 /// How one property of one node changes over time.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Channel {
     pub(crate) node: usize,
     pub(crate) property: Property,
@@ -25,7 +25,7 @@ pub struct Channel {
     pub(crate) keys: Vec<Key>,
 }
 
-/// The part of a [`Transform`] that a channel sets.
+/// What a channel sets: a part of the node's [`Transform`], or one of its weights.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Property {
     /// The position, from a key's x, y and z.
@@ -34,6 +34,8 @@ pub enum Property {
     Rotation,
     /// The scale, from a key's x, y and z.
     Scale,
+    /// The weight of the morph target with this number, from a key's x.
+    Weight(u16),
 }
 
 /// How a value gets from one key to the next.
@@ -48,7 +50,7 @@ pub enum Interpolation {
 }
 
 /// A value at a time.
-#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
 #[repr(C)]
 pub struct Key {
     /// Seconds from the clip's start.
@@ -88,6 +90,16 @@ impl Channel {
         self.node
     }
 
+    /// What it sets.
+    pub fn property(&self) -> Property {
+        self.property
+    }
+
+    /// How it gets from key to key.
+    pub fn interpolation(&self) -> Interpolation {
+        self.interpolation
+    }
+
     /// Its keys, in order.
     pub fn keys(&self) -> &[Key] {
         &self.keys
@@ -103,6 +115,7 @@ impl Property {
             Self::Position => transform.position = value.truncate(),
             Self::Rotation => transform.rotation = rotation(value),
             Self::Scale => transform.scale = value.truncate(),
+            Self::Weight(_) => {}
         }
     }
 }

@@ -57,6 +57,11 @@ impl Graph {
         Self { links, draws, drawn_end: Vec::new(), stale_end: Vec::new(), depth: 0 }
     }
 
+    pub fn free(self, tasks: &mut TaskManager) -> Result<()> {
+        tasks.free(self.links)?;
+        Ok(tasks.free(self.draws)?)
+    }
+
     pub fn len(&self) -> usize {
         self.drawn_end.len()
     }

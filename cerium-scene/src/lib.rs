@@ -44,7 +44,7 @@ pub use crate::clip::{Channel, Clip, Interpolation, Key, Property};
 pub use crate::error::{Error, Result};
 pub use crate::formats::{Progress, write_whole};
 pub use crate::graph::NodeId;
-pub use crate::model::{Model, ModelNode, Paint, Primitive};
+pub use crate::model::{Joint, Model, ModelNode, ModelScene, Paint, Primitive, Skin};
 pub use crate::scene::{Node, Scene, Shape};
 pub use crate::texture::Texture;
 pub use crate::transform::Transform;

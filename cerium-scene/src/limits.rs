@@ -21,6 +21,15 @@ pub const TEXELS: u64 = 1 << 31;
 /// Keys in all of a file's animations.
 pub const KEYS: u64 = 1 << 26;
 
+/// Joints in a skin.
+pub const JOINTS: usize = 1 << 16;
+
+/// Morph targets of a mesh.
+pub const MORPH_TARGETS: usize = 1 << 12;
+
+/// Lights in a scene.
+pub const LIGHTS: usize = 1024;
+
 /// Refuses a file that has more than `limit` of something.
 pub(crate) fn check(count: u64, limit: u64, what: &str) -> Result<(), crate::error::Fault> {
     if count > limit {

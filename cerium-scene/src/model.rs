@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use cerium_render::{Lens, Material, Mesh};
+use cerium_render::{Lens, Light, Material, Mesh};
+use glam::Affine3A;
 
 use crate::{Clip, Error, Result, Texture, Transform};
 
@@ -21,6 +22,12 @@ pub struct Model {
     pub paints: Vec<Paint>,
     /// Each distinct image, once.
     pub textures: Vec<Texture>,
+    /// The skeletons that carry meshes.
+    pub skins: Vec<Skin>,
+    /// The sets of nodes that it can show, one at a time. With none, it shows every node.
+    pub scenes: Vec<ModelScene>,
+    /// The one of [`scenes`](Self::scenes) that it shows.
+    pub scene: usize,
     /// The animations. A scene plays the first.
     pub clips: Vec<Clip>,
     /// What the file holds that would change the picture but was left out, a sentence each.
@@ -28,7 +35,7 @@ pub struct Model {
 }
 
 /// A node of a [`Model`].
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct ModelNode {
     /// May be empty, and need not be unique.
     pub name: String,
@@ -40,12 +47,45 @@ pub struct ModelNode {
     pub primitives: Range<usize>,
     /// Makes the node a camera.
     pub lens: Option<Lens>,
+    /// Makes the node a light. Intensities are glTF's, lux for a sun and candela for a lamp: a scene
+    /// chooses an exposure for the whole model.
+    pub light: Option<Light>,
+    /// The one of [`Model::skins`] that carries its primitives, if they have influences. The joints
+    /// alone then place them, and the node's own transform does not.
+    pub skin: Option<usize>,
+    /// How much of each morph target its primitives show, unless a clip says. Missing weights are zero.
+    pub weights: Vec<f32>,
 }
 
-/// Triangles with one paint.
+/// A skeleton.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Skin {
+    /// What a mesh's influences count.
+    pub joints: Vec<Joint>,
+}
+
+/// A node that carries vertices.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Joint {
+    /// One of [`Model::nodes`].
+    pub node: usize,
+    /// From the mesh's space to the node's, as they stood when they were bound together.
+    pub inverse_bind: Affine3A,
+}
+
+/// Some of a model's trees of nodes.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct ModelScene {
+    /// May be empty.
+    pub name: String,
+    /// Those of [`Model::nodes`] that show, with their descendants.
+    pub roots: Vec<usize>,
+}
+
+/// A mesh with one paint.
 #[derive(Clone, Default)]
 pub struct Primitive {
-    /// The triangles.
+    /// The triangles, lines and points.
     pub mesh: Mesh,
     /// One of [`Model::paints`].
     pub paint: usize,
@@ -63,8 +103,20 @@ pub struct Paint {
 impl Model {
     /// The triangles that it draws, with a shared mesh counted each time it is placed.
     pub fn triangles(&self) -> u64 {
-        let shown = self.nodes.iter().filter_map(|node| self.primitives.get(node.primitives.clone()));
+        let nodes = self.nodes.iter().zip(self.shown()).filter(|(_, shown)| *shown);
+        let shown = nodes.filter_map(|(node, _)| self.primitives.get(node.primitives.clone()));
         shown.flatten().map(|primitive| primitive.mesh.triangles.len() as u64).sum()
+    }
+
+    /// For each node, whether it is in the chosen [`scene`](Self::scene).
+    pub fn shown(&self) -> Vec<bool> {
+        let Some(scene) = self.scenes.get(self.scene) else { return vec![true; self.nodes.len()] };
+        let mut shown = vec![false; self.nodes.len()];
+        scene.roots.iter().filter(|&&root| root < self.nodes.len()).for_each(|&root| shown[root] = true);
+        for (index, node) in self.nodes.iter().enumerate() {
+            shown[index] |= node.parent.is_some_and(|parent| shown.get(parent) == Some(&true));
+        }
+        shown
     }
 
     /// Makes sure that every reference leads somewhere. Loaded models always pass.
@@ -72,13 +124,19 @@ impl Model {
         let nodes = self.nodes.iter().enumerate().map(|(index, node)| {
             node.parent.is_none_or(|parent| parent < index)
                 && self.primitives.get(node.primitives.clone()).is_some()
+                && node.skin.is_none_or(|skin| skin < self.skins.len())
         });
         let primitives = self.primitives.iter().map(|primitive| primitive.paint < self.paints.len());
         let paints = self.paints.iter().map(|paint| paint.texture.is_none_or(|t| t < self.textures.len()));
         let clips = self.clips.iter().map(|clip| clip.channels.iter().all(|c| c.node < self.nodes.len()));
-        all_sound(nodes, "node", "an earlier node as its parent, and primitives that exist")?;
+        all_sound(nodes, "node", "an earlier node as its parent, and primitives and a skin that exist")?;
         all_sound(primitives, "primitive", "a paint that exists")?;
         all_sound(paints, "paint", "a texture that exists")?;
+        let exists = |node: usize| node < self.nodes.len();
+        let skins = self.skins.iter().map(|skin| skin.joints.iter().all(|joint| exists(joint.node)));
+        all_sound(skins, "skin", "nodes that exist")?;
+        let scenes = self.scenes.iter().map(|scene| scene.roots.iter().all(|&root| exists(root)));
+        all_sound(scenes, "scene", "nodes that exist")?;
         all_sound(clips, "clip", "nodes that exist")
     }
 }

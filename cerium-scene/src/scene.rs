@@ -1,5 +1,7 @@
 //! The scene: what a game changes, and what the renderer is given.
 
+use std::mem::replace;
+
 use cerium_core::TaskManager;
 use cerium_render::{Bounds, Camera, Draw, Lens, Material, MaterialId, Mesh, MeshId, Meshlets};
 use cerium_render::{Picture, Renderer, Settings, TapestryId};
@@ -81,6 +83,17 @@ impl Scene {
             boxes: Vec::new(),
             camera: None,
         }
+    }
+
+    /// Removes everything and gives its memory back. Pictures and the SPEs stay; nodes and shapes from
+    /// before mean nothing any more.
+    pub fn clear(&mut self) -> Result<()> {
+        let tasks = &mut self.tasks;
+        replace(&mut self.renderer, Renderer::new(tasks)).free(tasks)?;
+        replace(&mut self.graph, Graph::new(tasks)).free(tasks)?;
+        replace(&mut self.animator, Animator::new(tasks)).free(tasks)?;
+        (self.names, self.boxes, self.camera) = Default::default();
+        Ok(())
     }
 
     /// Adds a whole model, and plays its first clip. Returns a new node that carries all of it.

@@ -65,6 +65,7 @@ pub fn read(document: &Document, primitive: &Primitive, mapping: Option<Mapping>
             .at(|| "COLOR_0")?,
         uvs,
         triangles: triangles(known(primitive.mode, "mode")?, &corners),
+        ..Mesh::default()
     })
 }
 

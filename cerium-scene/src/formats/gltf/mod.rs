@@ -63,6 +63,7 @@ pub fn load(json: &[u8], chunk: Option<&[u8]>, source: &Source) -> Result<Model,
         paints,
         clips: clips(document, &visits)?,
         omissions: omissions(&document.root),
+        ..Model::default()
     })
 }
 
@@ -118,6 +119,7 @@ impl Shown {
             transform: node::transform(entry)?,
             primitives: entry.mesh.map(|mesh| self.mesh(document, mesh)).transpose()?.unwrap_or_default(),
             lens: entry.camera.map(lens).transpose()?,
+            ..ModelNode::default()
         })
     }
 

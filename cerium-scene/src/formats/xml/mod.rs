@@ -51,7 +51,7 @@ pub fn load(bytes: &[u8], source: &Source) -> Result<Model, Fault> {
             parent: visit.parent,
             transform: Transform::at(origin),
             primitives: first..model.primitives.len(),
-            lens: None,
+            ..ModelNode::default()
         });
     }
     Ok(model)
