@@ -12,6 +12,9 @@ pub const DEPTH: usize = 1024;
 /// Triangles in a file's meshes, each mesh counted once however often it is placed.
 pub const TRIANGLES: u64 = 1 << 27;
 
+/// Corners of one face of an OBJ file.
+pub const FACE_CORNERS: u64 = 1 << 16;
+
 /// Texels along a texture's side.
 pub const TEXTURE_SIDE: u32 = cerium_render::Tapestry::MAX_SIDE;
 

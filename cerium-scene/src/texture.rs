@@ -32,14 +32,9 @@ impl Texture {
 }
 
 fn decode(name: &str, bytes: &[u8]) -> Result<Tapestry, Fault> {
-    let [width, height] = measure(name, bytes)?;
-    let mut reader = reader(name, bytes)?;
-    if reader.format() == Some(ImageFormat::Jpeg) && !jpeg_is_whole(bytes) {
-        refuse!("the JPEG is cut short");
-    }
-    // The library's own limit is below ours, which `measure` has applied.
-    reader.no_limits();
-    let tapestry = match reader.decode().map_err(broken)? {
+    let image = pixels(name, bytes)?;
+    let (width, height) = (image.width(), image.height());
+    let tapestry = match image {
         // The commonest kind is spared a converted copy.
         DynamicImage::ImageRgb8(image) => Tapestry::from_rows(width, height, |y| {
             let row = &image.as_chunks().0[y * width as usize..][..width as usize];
@@ -50,12 +45,37 @@ fn decode(name: &str, bytes: &[u8]) -> Result<Tapestry, Fault> {
     tapestry.map_err(Fault::new)
 }
 
-fn reader<'a>(name: &str, bytes: &'a [u8]) -> Result<ImageReader<Cursor<&'a [u8]>>, Fault> {
+/// Decodes an image file that is whole, and within the limits.
+pub(crate) fn pixels(name: &str, bytes: &[u8]) -> Result<DynamicImage, Fault> {
+    let [width, height] = measure(name, bytes)?;
+    let mut reader = reader(name, bytes)?;
+    // The JPEG decoder would paint whatever is missing grey, and say nothing.
+    if reader.format() == Some(ImageFormat::Jpeg) {
+        if !jpeg_has_an_end(bytes) {
+            refuse!("the JPEG is cut short");
+        }
+        // Each block of 8x8 texels takes at least a bit.
+        if (width / 8 * (height / 8) / 8) as usize > bytes.len() {
+            refuse!("the JPEG says that it is {width}x{height}, but has only {} bytes", bytes.len());
+        }
+    }
+    // The library's own limit is below ours, which `measure` has applied.
+    reader.no_limits();
+    reader.decode().map_err(broken)
+}
+
+/// `None` for a format that Cerium does not read.
+pub(crate) fn format(name: &str, bytes: &[u8]) -> Option<ImageFormat> {
     // TGA has no signature, so only its name can tell. Its header can even pass for an icon's.
-    let format = match image::guess_format(bytes) {
-        Ok(format @ (ImageFormat::Png | ImageFormat::Jpeg | ImageFormat::Bmp)) => format,
-        _ if ImageFormat::from_path(name).ok() == Some(ImageFormat::Tga) => ImageFormat::Tga,
-        _ => refuse!("the image is not PNG, JPEG or BMP, nor is it named *.tga"),
+    match image::guess_format(bytes) {
+        Ok(format @ (ImageFormat::Png | ImageFormat::Jpeg | ImageFormat::Bmp)) => Some(format),
+        _ => ImageFormat::from_path(name).ok().filter(|&format| format == ImageFormat::Tga),
+    }
+}
+
+fn reader<'a>(name: &str, bytes: &'a [u8]) -> Result<ImageReader<Cursor<&'a [u8]>>, Fault> {
+    let Some(format) = format(name, bytes) else {
+        refuse!("the image is not PNG, JPEG or BMP, nor is it named *.tga")
     };
     Ok(ImageReader::with_format(Cursor::new(bytes), format))
 }
@@ -67,8 +87,7 @@ fn measure(name: &str, bytes: &[u8]) -> Result<[u32; 2], Fault> {
     Ok([width, height])
 }
 
-/// The decoder would paint whatever is missing grey, and say nothing.
-fn jpeg_is_whole(bytes: &[u8]) -> bool {
+fn jpeg_has_an_end(bytes: &[u8]) -> bool {
     const START_OF_SCAN: u8 = 0xda;
     const END_OF_IMAGE: [u8; 2] = [0xff, 0xd9];
     // A thumbnail among the headers has an end of its own, so step over them.

@@ -2,6 +2,7 @@
 
 mod gltf;
 mod hierarchy;
+mod obj;
 mod source;
 mod whole;
 mod xml;
@@ -36,7 +37,7 @@ pub enum Progress<'a> {
 }
 
 impl Model {
-    /// Loads Cerium XML, glTF or GLB. The format comes from the content, not the name.
+    /// Loads Cerium XML, glTF, GLB or OBJ. The format comes from the content, not the name.
     pub fn load(file: impl AsRef<Path>) -> Result<Self> {
         Self::load_reporting(file, |_| {})
     }
@@ -44,14 +45,13 @@ impl Model {
     /// The same, and tells `progress` of each step, on whichever thread takes it.
     pub fn load_reporting(file: impl AsRef<Path>, progress: impl Fn(Progress) + Sync) -> Result<Self> {
         let file = file.as_ref();
-        let source = Source { folder: file.parent(), progress: &progress };
+        let source = Source { file: Some(file), progress: &progress };
         source.read(file).and_then(|bytes| load(&bytes, &source)).map_err(|fault| fault.in_file(file))
     }
 
     /// Loads a file that is already in memory. It may not refer to other files; `name` is for errors.
     pub fn from_bytes(name: &str, bytes: &[u8]) -> Result<Self> {
-        load(bytes, &Source { folder: None, progress: &|_| {} })
-            .map_err(|fault| fault.in_file(Path::new(name)))
+        load(bytes, &Source { file: None, progress: &|_| {} }).map_err(|fault| fault.in_file(Path::new(name)))
     }
 }
 
@@ -64,7 +64,7 @@ fn load(bytes: &[u8], source: &Source) -> Result<Model, Fault> {
         Some(b'<') => xml::load(bytes, source),
         Some(b'{') => gltf::load(bytes, None, source),
         _ if bytes.is_empty() => refuse!("the file is empty"),
-        _ => refuse!("this is not Cerium XML, glTF or GLB"),
+        _ => obj::load(bytes, source)?.ok_or_else(|| Fault::new("this is not Cerium XML, glTF, GLB or OBJ")),
     }
 }
 

@@ -1,5 +1,6 @@
 //! Where a model's file lies, and the files that it refers to. Nothing comes from a network.
 
+use std::io;
 use std::path::{Path, PathBuf};
 
 use super::Progress;
@@ -8,8 +9,8 @@ use crate::limits;
 
 /// What a loader may ask for besides the bytes of its own file.
 pub(crate) struct Source<'a> {
-    /// `None` for a model in memory.
-    pub folder: Option<&'a Path>,
+    /// The model's own file. `None` for a model in memory.
+    pub file: Option<&'a Path>,
     pub progress: &'a (dyn Fn(Progress) + Sync),
 }
 
@@ -26,7 +27,7 @@ impl Source<'_> {
             refuse!("this is a folder or a device, not a file");
         }
         limits::check(about.len(), limits::FILE_BYTES, "bytes")?;
-        std::fs::read(path).map_err(Fault::new)
+        read_in_parallel(path).map_err(Fault::new)
     }
 
     /// Reads the file at a relative URI.
@@ -35,7 +36,9 @@ impl Source<'_> {
         if !is_relative(&name) {
             refuse!("{uri:?} is not a relative path; put the file beside the model and refer to it so");
         }
-        let Some(folder) = self.folder else { refuse!("a model in memory cannot refer to the file {uri:?}") };
+        let Some(folder) = self.file.and_then(Path::parent) else {
+            refuse!("a model in memory cannot refer to the file {uri:?}")
+        };
         // Some exporters leave the % of a file's name as it is.
         let path = self.find(folder, &name).or_else(|| self.find(folder, uri)).unwrap_or(folder.join(name));
         self.read(&path).at(|| path.display())
@@ -48,6 +51,26 @@ impl Source<'_> {
         let found = name.split('/').try_fold(folder.to_owned(), |folder, part| entry(&folder, part));
         found.filter(|path| path.is_file())
     }
+}
+
+/// Reading a large file is mostly the system clearing and filling pages, which threads can share.
+#[cfg(unix)]
+fn read_in_parallel(path: &Path) -> io::Result<Vec<u8>> {
+    use std::os::unix::fs::FileExt;
+
+    use rayon::prelude::*;
+
+    const SHARE: usize = 4 << 20;
+    let file = std::fs::File::open(path)?;
+    let mut bytes = vec![0; file.metadata()?.len() as usize];
+    let shares = bytes.par_chunks_mut(SHARE).enumerate();
+    shares.try_for_each(|(index, share)| file.read_exact_at(share, (index * SHARE) as u64))?;
+    Ok(bytes)
+}
+
+#[cfg(not(unix))]
+fn read_in_parallel(path: &Path) -> io::Result<Vec<u8>> {
+    std::fs::read(path)
 }
 
 /// The entry of this name, else the first that differs from it only in letter case.

@@ -1,6 +1,8 @@
 //! Loads files made here, sound and broken, and checks what comes out.
 
 mod gltf;
+mod images;
+mod obj;
 mod xml;
 
 use std::io::Cursor;
@@ -79,7 +81,7 @@ fn assert_survives_damage(file: &[u8]) {
 #[test]
 fn a_file_that_is_no_scene_is_refused() {
     assert_refused("", &["empty"]);
-    assert_refused("v 0 0 0", &["not Cerium XML, glTF or GLB"]);
+    assert_refused("ply\nformat ascii 1.0", &["not Cerium XML, glTF, GLB or OBJ"]);
     let missing = Model::load("no/such.xml").err().unwrap().to_string();
     assert!(missing.starts_with("no/such.xml: "), "{missing}");
     assert!(Model::load(".").err().unwrap().to_string().contains("not a file"));
