@@ -36,6 +36,8 @@ pub enum Command {
     Bench(Bench),
     /// Say what a scene file holds
     Info(Info),
+    /// Write a scene as Cerium XML, with each image once
+    Convert(crate::convert::Convert),
 }
 
 #[derive(Args)]
@@ -210,7 +212,7 @@ impl Command {
                 (Some(file), &scaled.drawing)
             }
             Self::Bench(Bench { file, drawing, .. }) => (file.as_ref(), drawing),
-            Self::Info(_) => return None,
+            Self::Info(_) | Self::Convert(_) => return None,
         };
         let real = |path: Option<&PathBuf>| path?.canonicalize().ok();
         if drawing.eye.is_some() && drawing.eye == drawing.target {

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod bench;
+mod convert;
 mod info;
 
 use std::io::{ErrorKind, Write};
@@ -30,6 +31,7 @@ fn main() -> ExitCode {
         Command::Render(arguments) => render(arguments),
         Command::Bench(arguments) => bench::run(arguments),
         Command::Info(arguments) => info::run(arguments),
+        Command::Convert(arguments) => convert::run(arguments),
     };
     match report.map(|report| std::io::stdout().write_all(report.as_bytes())) {
         Err(error @ Error::NoWindow(_)) => fail(format_args!("{error}; `cerium render` draws without one")),

@@ -42,7 +42,7 @@ pub use glam;
 
 pub use crate::clip::{Channel, Clip, Interpolation, Key, Property};
 pub use crate::error::{Error, Result};
-pub use crate::formats::{Progress, write_whole};
+pub use crate::formats::{Progress, Saved, write_whole};
 pub use crate::graph::NodeId;
 pub use crate::model::{Joint, Model, ModelNode, ModelScene, Paint, Primitive, Skin};
 pub use crate::scene::{Node, Scene, Shape};

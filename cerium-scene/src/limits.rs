@@ -33,6 +33,12 @@ pub const MORPH_TARGETS: usize = 1 << 12;
 /// Lights in a scene.
 pub const LIGHTS: usize = 1024;
 
+/// Elements in a Cerium XML file.
+pub const XML_ELEMENTS: u64 = 1 << 26;
+
+/// Levels of elements in a Cerium XML file. It needs five; the rest is room for those that we pass over.
+pub const XML_LEVELS: u64 = 64;
+
 /// Refuses a file that has more than `limit` of something.
 pub(crate) fn check(count: u64, limit: u64, what: &str) -> Result<(), crate::error::Fault> {
     if count > limit {

@@ -18,6 +18,7 @@ use rayon::prelude::*;
 
 pub(crate) use self::source::Source;
 pub use self::whole::write_whole;
+pub use self::xml::Saved;
 use crate::error::{Fault, refuse};
 use crate::{Model, Result};
 

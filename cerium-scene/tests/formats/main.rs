@@ -4,6 +4,8 @@ mod gltf;
 mod images;
 mod obj;
 mod xml;
+mod xml_saving;
+mod xml_version_2;
 
 use std::io::Cursor;
 

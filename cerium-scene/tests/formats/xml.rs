@@ -63,6 +63,7 @@ fn the_way_a_file_was_saved_changes_nothing() {
         text.replace('\n', "\r\n"),
         text.replace('\n', "\r"),
         format!("\u{feff}{text}"),
+        format!("\u{feff}\u{feff}{text}"),
         format!("\n\n{text}\n\n"),
         text.replace('"', "'").replace("  ", "\t"),
         text.replace("1.5 0 0", "+15e-1 <!-- 9 9 --> 0 <![CDATA[0]]>"),
@@ -73,9 +74,9 @@ fn the_way_a_file_was_saved_changes_nothing() {
         assert_is_sample(&load(variant));
     }
     for order in [u16::to_le_bytes, u16::to_be_bytes] {
-        assert_is_sample(&load(
-            format!("\u{feff}{text}").encode_utf16().flat_map(order).collect::<Vec<u8>>(),
-        ));
+        for text in [format!("\u{feff}{text}"), text.replace("1.0\"?>", "1.0\" encoding=\"UTF-16\"?>")] {
+            assert_is_sample(&load(text.encode_utf16().flat_map(order).collect::<Vec<u8>>()));
+        }
     }
     let declared = text.replace("1.0\"?>", "1.0\" encoding=\"Shift_JIS\"?>");
     assert_is_sample(&load(encoding_rs::SHIFT_JIS.encode(&declared).0));
@@ -143,7 +144,7 @@ fn a_cut_image_is_refused_in_every_format() {
 
 #[test]
 fn the_example_in_the_manual_loads() {
-    let manual = std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/formats.md")).unwrap();
+    let manual = std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/xml.md")).unwrap();
     let model = load(manual.split("```").nth(1).unwrap().trim_start_matches("xml"));
     assert_eq!((family(&model), widths(&model)), (vec![("Boat", ""), ("Sail", "Boat")], vec![Some(1)]));
 }
@@ -178,7 +179,13 @@ fn each_fault_is_named_with_its_place() {
         ("</normal>", "</norm>", &["line 5", "norm"]),
         ("</OBJECT-3D>", "", &["<OBJECT-3D> on line 2", "the file ends"]),
         ("</OBJECT-3D>", "</OBJECT-3D><OBJECT-3D/>", &["line 16", "follows the root"]),
-        ("<OBJECT-3D>", "<OBJECT-3D version=\"2\">", &["version 2"]),
+        ("<OBJECT-3D>", "<OBJECT-3D version=\"3\">", &["version 3", "reads 1 and 2"]),
+        ("<OBJECT-3D>", "<OBJECT-3D version=\"new\">", &["\"new\"", "1 or 2"]),
+        ("size=\"6\"", "size=\"0\"", &["地球", "18 numbers"]),
+        ("size=\"6\"", "size=\"6\" size=\"6\"", &["地球", "two size attributes"]),
+        ("size=\"6\"", "size=6", &["地球", "line 3"]),
+        ("1.5 0 0", "1.5,0,0", &["地球", "comma"]),
+        ("1.5 0 0", "&outside;", &["地球", "<coordinate>", "outside"]),
         ("<model>", &"<a>".repeat(100), &["line 6", "nest"]),
     ] {
         assert_refused(sample().replacen(sound, broken, 1), words);
@@ -189,7 +196,22 @@ fn each_fault_is_named_with_its_place() {
 #[test]
 fn a_misspelt_element_is_reported() {
     let model = load(sample().replace("normal>", "normals>"));
-    assert_eq!(model.omissions, ["unknown elements are left out: 2 in all, such as <normals> on line 5"]);
+    assert_eq!(
+        model.omissions,
+        ["names that version 1 lacks are left out: 2 in all, such as <normals> on line 5"]
+    );
+    // What version 2 took for itself means nothing in an older file.
+    let model = load(sample().replace("<model>", "<scale>twice</scale><material alpha='1'/><model>"));
+    assert_eq!((model.nodes[0].transform.scale, model.omissions.len()), (vec3(1.0, 1.0, 1.0), 1));
+}
+
+#[test]
+fn a_long_list_is_read_in_order_and_a_fault_in_it_keeps_its_line() {
+    let rows: String = (0..90_000).map(|vertex| format!("{vertex} 0.5 -{vertex}\n")).collect();
+    let file = document(&[format!("<surface size='90000'><coordinate>\n{rows}</coordinate></surface>")]);
+    let positions = (0..90_000).map(|vertex| vec3(vertex as f32, 0.5, -vertex as f32));
+    assert!(positions.eq(load(&file).primitives[0].mesh.positions.iter().copied()));
+    assert_refused(file.replace("-50000", "inf").replace("-80000", "x"), &["line 50004", "inf"]);
 }
 
 #[test]

@@ -1,88 +1,108 @@
-//! Which image each surface shows, in the inline layout and the shared one.
+//! Which image each part shows, in the inline layout and the shared one.
 
-use std::collections::HashMap;
+use std::borrow::Cow;
+use std::hash::Hash;
+
+use foldhash::HashMap;
 
 use super::element::Element;
-use crate::Texture;
-use crate::error::{At, Fault, refuse};
-use crate::formats::{Source, base64, in_parallel};
-use crate::texture::{ImageFile, decode_distinct};
+use crate::error::{Fault, refuse};
+use crate::formats::{base64, in_parallel};
+use crate::texture::ImageFile;
 
-/// The distinct textures that the surfaces show, and the one that each surface shows.
-pub fn textures(
-    root: &Element,
-    surfaces: &[&Element],
-    source: &Source,
-) -> Result<(Vec<Texture>, Vec<Option<usize>>), Fault> {
+/// The distinct images that a file shows, not yet decoded.
+#[derive(Default)]
+pub struct Images<'a> {
+    pub files: Vec<ImageFile<'static>>,
+    /// Where each of the files stands.
+    pub elements: Vec<Element<'a>>,
+}
+
+/// The image that a part asks for.
+enum Wish<'a> {
+    Nothing,
+    Own(usize),
+    Named(Element<'a>),
+}
+
+/// Each name leads to its first image, and to a different image of that name if one disputes it.
+type Claims<'a> = HashMap<Cow<'a, str>, (usize, Option<usize>)>;
+
+/// The images, and the one of them that each part shows.
+pub fn read<'a>(root: Element<'a>, parts: &[Element<'a>]) -> Result<(Images<'a>, Vec<Option<usize>>), Fault> {
     // Shared images come first, so that a name means the shared image if there is one.
-    let mut images: Vec<&Element> = root.children_named("image").collect();
-    let shared = images.len();
-    let mut wishes = Vec::new();
-    for surface in surfaces {
-        wishes.push(match surface.child(&["image", "imageflag"]).at(|| surface.place())? {
-            None => Wish::Nothing,
-            Some(flag) if flag.text.trim_ascii().is_empty() => Wish::Named(flag),
-            Some(image) => {
-                images.push(image);
-                Wish::Own(images.len() - 1)
-            }
-        });
-    }
-    let files = in_parallel(&images, |image| {
-        let bytes = base64(&image.text).at(|| image.place())?;
-        Ok(ImageFile { name: image.title().to_owned(), bytes: bytes.into() })
-    })?;
+    let mut elements: Vec<Element> = root.children_named("image").collect();
+    let shared = elements.len();
+    let wishes = parts.iter().map(|part| wish(*part, &mut elements).map_err(|fault| part.trace(fault)));
+    let wishes = wishes.collect::<Result<Vec<_>, _>>()?;
+    let (mut contents, content_of) = contents(&elements)?;
 
-    // Each name leads to its first image, and to a different image of that name if one disputes it.
-    let mut names: HashMap<&str, (usize, Option<usize>)> = HashMap::new();
-    for (index, file) in files.iter().enumerate() {
-        let (first, rival) = names.entry(&file.name).or_insert((index, None));
-        if *first != index && files[*first].bytes != file.bytes {
+    let mut claims = Claims::default();
+    for (index, element) in elements.iter().enumerate() {
+        let (first, rival) = claims.entry(element.title()).or_insert((index, None));
+        if content_of[*first] != content_of[index] {
             if index < shared {
-                refuse!(
-                    "{} and {} are different images under one name",
-                    images[*first].place(),
-                    images[index].place()
-                );
+                let (one, other) = (elements[*first].place(), element.place());
+                refuse!("{one} and {other} are different images under one name");
             }
             *rival = (*first >= shared).then_some(index);
         }
     }
 
-    let mut shown = Vec::new();
-    for (surface, wish) in surfaces.iter().zip(wishes) {
-        shown.push(match wish {
+    let mut images = Images::default();
+    let mut file_of = vec![None; contents.len()];
+    let mut shown = Vec::with_capacity(parts.len());
+    for wish in wishes {
+        let index = match wish {
             Wish::Nothing => None,
             Wish::Own(index) => Some(index),
-            Wish::Named(flag) => {
-                Some(look_up(&names, &images, flag).at(|| flag.place()).at(|| surface.place())?)
-            }
-        });
+            Wish::Named(flag) => Some(look_up(&claims, &elements, flag).map_err(|fault| flag.trace(fault))?),
+        };
+        shown.push(index.map(|index| {
+            *file_of[content_of[index]].get_or_insert_with(|| {
+                let bytes = std::mem::take(&mut contents[content_of[index]]).into();
+                images.files.push(ImageFile { name: elements[index].title().into_owned(), bytes });
+                images.elements.push(elements[index]);
+                images.files.len() - 1
+            })
+        }));
     }
-
-    let mut used: Vec<usize> = shown.iter().flatten().copied().collect();
-    used.sort_unstable();
-    used.dedup();
-    let used_files = files.into_iter().enumerate().filter(|(index, _)| used.binary_search(index).is_ok());
-    let used_files = used_files.map(|(_, file)| file).collect();
-    let (textures, texture_of) = decode_distinct(used_files, source, |index| images[used[index]].place())?;
-    let texture = |image: usize| texture_of[used.partition_point(|&other| other < image)];
-    Ok((textures, shown.into_iter().map(|image| image.map(texture)).collect()))
+    Ok((images, shown))
 }
 
-/// The image that a surface asks for.
-enum Wish<'a> {
-    Nothing,
-    Own(usize),
-    Named(&'a Element<'a>),
+/// Adds the part's own image to `images`, if it has one.
+fn wish<'a>(part: Element<'a>, images: &mut Vec<Element<'a>>) -> Result<Wish<'a>, Fault> {
+    Ok(match part.single(["image", "imageflag"])? {
+        [None, None] => Wish::Nothing,
+        [Some(image), Some(flag)] => refuse!("it has {} and {}; only one may", image.place(), flag.place()),
+        [Some(flag), _] | [_, Some(flag)] if flag.text().trim_ascii().is_empty() => Wish::Named(flag),
+        [Some(image), _] | [_, Some(image)] => {
+            images.push(image);
+            Wish::Own(images.len() - 1)
+        }
+    })
 }
 
-fn look_up(
-    names: &HashMap<&str, (usize, Option<usize>)>,
-    images: &[&Element],
-    flag: &Element,
-) -> Result<usize, Fault> {
-    match names.get(flag.title()) {
+/// The images' bytes, and which of them each image has. Equal bytes get one number.
+fn contents(images: &[Element]) -> Result<(Vec<Vec<u8>>, Vec<usize>), Fault> {
+    // The inline layout repeats an image in every surface, so equal text is decoded only once.
+    let twin_of = first_equal(images.iter().map(|image| image.text()));
+    let contents = in_parallel(&twin_of.iter().enumerate().collect::<Vec<_>>(), |&(index, &twin)| {
+        if twin == index { images[index].read(|image| base64(&image.text())) } else { Ok(Vec::new()) }
+    })?;
+    let originals = (0..images.len()).map(|index| (twin_of[index] == index).then_some(&contents[index]));
+    let equal = first_equal(originals);
+    Ok((contents, twin_of.into_iter().map(|twin| equal[twin]).collect()))
+}
+
+/// For each item, the place of the first that equals it.
+pub fn first_equal<T: Hash + Eq>(items: impl Iterator<Item = T>) -> Vec<usize> {
+    let mut seen = HashMap::default();
+    items.enumerate().map(|(index, item)| *seen.entry(item).or_insert(index)).collect()
+}
+
+fn look_up(claims: &Claims, images: &[Element], flag: Element) -> Result<usize, Fault> {
+    match claims.get(&flag.title()) {
         None => refuse!("the file holds no image of that name"),
         Some(&(first, None)) => Ok(first),
         Some(&(first, Some(rival))) => {

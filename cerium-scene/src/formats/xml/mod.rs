@@ -1,103 +1,139 @@
 //! Cerium XML: surfaces that name their parents, with their images inline or shared.
+//!
+//! docs/xml.md is the reference. Reading goes from text to a tree of [elements](element), checks their
+//! [names](vocabulary), orders the [family] of surfaces, makes a [layout] of nodes, and only then reads
+//! the long lists of [numbers] and the [images], side by side.
 
 mod element;
+mod family;
 mod images;
+mod layout;
+mod motion;
+mod names;
+mod numbers;
+mod paints;
+mod part;
 mod surface;
+mod vocabulary;
+mod write;
 
-use std::collections::HashMap;
+use std::borrow::Cow;
 
+use encoding_rs::UTF_8;
+use quick_xml::encoding::detect_encoding;
 use quick_xml::events::Event;
+use rayon::prelude::*;
 
-use self::element::Element;
-use super::hierarchy::depth_first;
+use self::element::{Element, Tree};
+use self::family::Family;
+use self::images::Images;
+use self::layout::Layout;
+use self::vocabulary::{TRUTH, Version, meaning};
+pub use self::write::Saved;
 use super::{Source, in_parallel, text};
-use crate::error::{At, Fault, refuse};
-use crate::{Model, ModelNode, Paint, Primitive, Transform, limits};
+use crate::error::{At, Fault};
+use crate::texture::decode_distinct;
+use crate::{Model, ModelScene, Primitive, Texture, limits};
 
 pub fn load(bytes: &[u8], source: &Source) -> Result<Model, Fault> {
-    let declared = match quick_xml::Reader::from_reader(bytes).read_event() {
-        Ok(Event::Decl(declaration)) => declaration.encoder(),
-        _ => None,
+    read(&decode(bytes)?, |Images { files, elements }| {
+        Ok(decode_distinct(files, source, |index| elements[index].place())?.0)
+    })
+}
+
+fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, Fault> {
+    let encoding = match quick_xml::Reader::from_reader(bytes).read_event() {
+        // A declaration that could be read byte by byte is not in UTF-16, whatever it says.
+        Ok(Event::Decl(declaration)) => declaration.encoder().map(|declared| declared.output_encoding()),
+        _ => detect_encoding(bytes).map(|detected| detected.encoding()),
     };
-    // A declaration that could be read byte by byte is not in UTF-16, whatever it says.
-    let text = text(bytes, declared.unwrap_or(encoding_rs::UTF_8).output_encoding())?;
-    let root = Element::parse(&text)?;
-    check_root(&root).at(|| root.place())?;
+    text(bytes, encoding.unwrap_or(UTF_8))
+}
 
-    let surfaces: Vec<&Element> = root.children_named("surface").collect();
-    let visits = depth_first(&children(&surfaces)?, None, |index| surfaces[index].place())?;
-    let sizes = in_parallel(&surfaces, |element| surface::size(element).at(|| element.place()))?;
-    limits::check(sizes.iter().map(|&size| size as u64 / 3).sum(), limits::TRIANGLES, "triangles")?;
+fn read(
+    text: &str,
+    decode_images: impl FnOnce(Images) -> Result<Vec<Texture>, Fault> + Send,
+) -> Result<Model, Fault> {
+    let tree = Tree::parse(text)?;
+    let root = tree.root();
+    let version = root.read(Version::of)?;
+    let omissions = version.check(root)?.into_iter().collect();
 
-    let read = |element: &Element| Ok((surface::origin(element)?, surface::mesh(element)?));
-    let (shapes, textures) = rayon::join(
-        || in_parallel(&visits, |visit| read(surfaces[visit.node]).at(|| surfaces[visit.node].place())),
-        || images::textures(&root, &surfaces, source),
-    );
-    let (shapes, (textures, shown)) = (shapes?, textures?);
-
-    // One paint for each texture, then one for the surfaces without any.
-    let plain = textures.len();
-    let paints = (0..plain).map(Some).chain([None]).map(|texture| Paint { texture, ..Paint::default() });
-    let mut model =
-        Model { paints: paints.collect(), textures, omissions: omissions(&root), ..Model::default() };
-    for (visit, (origin, mesh)) in visits.iter().zip(shapes) {
-        let first = model.primitives.len();
-        if !mesh.triangles.is_empty() {
-            model.primitives.push(Primitive { mesh, paint: shown[visit.node].unwrap_or(plain) });
-        }
-        model.nodes.push(ModelNode {
-            name: surfaces[visit.node].title().to_owned(),
-            parent: visit.parent,
-            transform: Transform::at(origin),
-            primitives: first..model.primitives.len(),
-            ..ModelNode::default()
-        });
+    let surfaces: Vec<_> = root.children_named("surface").collect();
+    let newer = |name| root.children_named(name).collect::<Vec<_>>();
+    let (meshes, skins) =
+        if version == Version::Two { (newer("mesh"), newer("skin")) } else { Default::default() };
+    let family = Family::new(&surfaces, version)?;
+    let Layout { nodes, parts, sizes } = Layout::new([&surfaces, &meshes, &skins], &family, version)?;
+    let mut model = Model { nodes, omissions, ..Model::default() };
+    if version == Version::Two {
+        model.skins = in_parallel(&skins, |skin| skin.read(|skin| motion::skin(skin, &family)))?;
+        model.clips = motion::clips(root, &family)?;
+        scenes(root, &family, &mut model)?;
     }
+    let surface_of: Vec<Element> = family.visits.iter().map(|visit| surfaces[visit.node]).collect();
+    drop(family);
+
+    // Images are found before any mesh is read, so that a missing one is told at once.
+    let (images, shown) = images::read(root, &parts)?;
+    let (paints, paint_of) = paints::read(&parts, &shown, version)?;
+    let read_part = |index: usize, primitive: &mut Primitive, joints: &mut usize| {
+        let mesh =
+            part::mesh(parts[index], sizes[index], version).map_err(|fault| parts[index].trace(fault))?;
+        *joints = mesh.joints();
+        *primitive = Primitive { mesh, paint: paint_of[index] };
+        Ok(())
+    };
+    let (primitives, textures) = rayon::join(|| fill(parts.len(), read_part), || decode_images(images));
+    let ((primitives, joints), textures) = (primitives?, textures?);
+    let model = Model { primitives, paints, textures, ..model };
+    check_whole(&model, &joints, &surface_of)?;
     Ok(model)
 }
 
-fn check_root(root: &Element) -> Result<(), Fault> {
-    if root.name != "OBJECT-3D" {
-        refuse!("the root of Cerium XML is <OBJECT-3D>");
+fn scenes(root: Element, family: &Family, model: &mut Model) -> Result<(), Fault> {
+    let mut shown = None;
+    for scene in root.children_named("scene") {
+        if scene.read(|scene| meaning(scene, "shown", TRUTH))? && shown.replace(model.scenes.len()).is_some()
+        {
+            return Err(scene.fault("an earlier scene is shown; only one may be"));
+        }
+        let roots = scene.children().map(|root| root.read(|root| family.node(root)));
+        let roots = roots.collect::<Result<_, _>>().at(|| scene.place())?;
+        model.scenes.push(ModelScene { name: scene.title().into_owned(), roots });
     }
-    match root.attribute("version") {
-        None | Some("1" | "1.0") => Ok(()),
-        Some(version) => refuse!("the file is version {version}, and this Cerium reads version 1"),
-    }
+    model.scene = shown.unwrap_or(0);
+    Ok(())
 }
 
-/// Turns each surface's `parent` round into lists of children.
-fn children(surfaces: &[&Element]) -> Result<Vec<Vec<usize>>, Fault> {
-    let mut named: HashMap<&str, Vec<usize>> = HashMap::new();
-    for (index, surface) in surfaces.iter().enumerate() {
-        named.entry(surface.title()).or_default().push(index);
+/// What can be told only when all is read. `joints` has how many each primitive needs.
+fn check_whole(model: &Model, joints: &[usize], surfaces: &[Element]) -> Result<(), Fault> {
+    for (node, surface) in model.nodes.iter().zip(surfaces) {
+        let Some(skin) = node.skin else { continue };
+        let held = model.skins[skin].joints.len();
+        if let Some(needed) = joints[node.primitives.clone()].iter().max().filter(|&&needed| needed > held) {
+            return Err(
+                surface.fault(format_args!("a joint is {}, but its skin has only {held}", needed - 1))
+            );
+        }
     }
-    let mut children = vec![Vec::new(); surfaces.len()];
-    for (index, surface) in surfaces.iter().enumerate() {
-        let Some(name) = surface.attribute("parent").filter(|name| !["NULL", ""].contains(name)) else {
-            continue;
-        };
-        let cause = match named.get(name).map_or(&[][..], Vec::as_slice) {
-            &[parent] => {
-                children[parent].push(index);
-                continue;
-            }
-            [] => format!("its parent {name:?} is no surface's name, nor is it NULL"),
-            &[one, other, ..] => {
-                format!("its parent could be {} or {}", surfaces[one].place(), surfaces[other].place())
-            }
-        };
-        return Err(Fault::new(cause).at(surface.place()));
-    }
-    Ok(children)
+    let lights = model.nodes.iter().filter(|node| node.light.is_some()).count();
+    limits::check(lights as u64, limits::LIGHTS as u64, "lights")?;
+    let triangles = model.primitives.iter().map(|primitive| primitive.mesh.triangles.len() as u64).sum();
+    limits::check(triangles, limits::TRIANGLES, "triangles")
 }
 
-/// Names the first element that means nothing to us: it may be a misspelling.
-fn omissions(root: &Element) -> Vec<String> {
-    let in_root = root.children.iter().filter(|child| !["surface", "image"].contains(&child.name.as_str()));
-    let in_surfaces = root.children_named("surface").flat_map(|surface| &surface.children);
-    let mut unknown = in_root.chain(in_surfaces.filter(|part| !surface::PARTS.contains(&part.name.as_str())));
-    let Some(first) = unknown.next() else { return Vec::new() };
-    vec![format!("unknown elements are left out: {} in all, such as {}", 1 + unknown.count(), first.place())]
+/// Makes `count` items and a number for each, in parallel. They are read in place: with many small
+/// surfaces, a list of results to collect would be as large as the file.
+fn fill<T: Default + Send>(
+    count: usize,
+    read: impl Fn(usize, &mut T, &mut usize) -> Result<(), Fault> + Sync,
+) -> Result<(Vec<T>, Vec<usize>), Fault> {
+    let mut items: Vec<T> = (0..count).into_par_iter().map(|_| T::default()).collect();
+    let mut numbers = vec![0; count];
+    let places = items.par_iter_mut().zip(&mut numbers).enumerate();
+    match places.find_map_first(|(index, (item, number))| read(index, item, number).err()) {
+        Some(fault) => Err(fault),
+        None => Ok((items, numbers)),
+    }
 }

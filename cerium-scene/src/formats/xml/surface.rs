@@ -1,75 +1,82 @@
-//! A `<surface>`'s numbers: its mesh and its origin.
+//! A `<surface>` as a node: its transform, camera and light.
 
-use bytemuck::Pod;
-use cerium_render::Mesh;
-use glam::Vec3;
+use std::f32::consts::PI;
+
+use cerium_render::{Lens, Light, LightKind};
+use glam::{Quat, Vec3};
 
 use super::element::Element;
+use super::numbers::{self, float, required, vector};
+use super::vocabulary::{Version, meaning};
 use crate::error::{Fault, refuse};
+use crate::{ModelNode, Transform, limits};
 
-/// The elements that a surface may hold.
-pub const PARTS: [&str; 6] = ["coordinate", "normal", "texture", "model", "image", "imageflag"];
-
-/// Where the surface's origin lies in its parent.
-pub fn origin(surface: &Element) -> Result<Vec3, Fault> {
-    Ok(optional_list(surface, "model", 1)?.first().copied().unwrap_or_default())
+/// Fills in all of a node that refers to no other element.
+pub fn read(surface: Element, version: Version, node: &mut ModelNode) -> Result<(), Fault> {
+    let [origin] = surface.single(["model"])?;
+    node.transform = Transform::at(vector(origin)?.unwrap_or_default());
+    if version == Version::One {
+        return Ok(());
+    }
+    let [turn, scale, shear, weights, camera, lamp] =
+        surface.single(["rotation", "scale", "shear", "morphweight", "camera", "light"])?;
+    node.transform.rotation = rotation(turn)?;
+    node.transform.scale = vector(scale)?.unwrap_or(Vec3::ONE);
+    node.transform.shear = vector(shear)?.unwrap_or_default();
+    if !node.transform.matrix().is_finite() {
+        refuse!("its transform is not finite");
+    }
+    node.weights = numbers::read::<f32, f32>(weights, |found| {
+        limits::check(found as u64, limits::MORPH_TARGETS as u64, "morph targets")
+    })?;
+    node.lens = camera.map(|camera| camera.read(lens)).transpose()?;
+    node.light = lamp.map(|lamp| lamp.read(light)).transpose()?;
+    Ok(())
 }
 
-/// How many vertices the surface says that it has.
-pub fn size(surface: &Element) -> Result<usize, Fault> {
-    let Some(size) = surface.attribute("size") else { refuse!("it has no size attribute") };
-    match size.trim().parse::<u32>() {
-        Ok(size) if size % 3 == 0 => Ok(size as usize),
-        _ => refuse!("size is {size:?}, but must be the number of vertices, three for each triangle"),
-    }
-}
-
-pub fn mesh(surface: &Element) -> Result<Mesh, Fault> {
-    if let Some(prim) = surface.attribute("prim").filter(|prim| !prim.trim().eq_ignore_ascii_case("Triangle"))
-    {
-        refuse!("prim is {prim:?}, but only \"Triangle\" can be drawn");
-    }
-    let size = size(surface)?;
-    let (positions, (normals, uvs)) = rayon::join(
-        || optional_list(surface, "coordinate", size),
-        || (optional_list(surface, "normal", size), optional_list(surface, "texture", size)),
-    );
-    let (positions, normals, uvs) = (positions?, normals?, uvs?);
-    if positions.len() < size {
-        refuse!("size is {size}, but it has no numbers in a <coordinate>");
-    }
-    if uvs.len() < size && surface.child(&["image", "imageflag"])?.is_some() {
-        refuse!("it has an image, but no numbers in a <texture> to place it by");
-    }
-    let triangles = (0..size as u32).step_by(3).map(|first| [first, first + 1, first + 2]).collect();
-    Ok(Mesh { positions, normals, uvs, triangles, ..Mesh::default() })
-}
-
-/// Reads `count` vectors. An element that is absent or empty gives none.
-fn optional_list<V: Pod>(surface: &Element, name: &str, count: usize) -> Result<Vec<V>, Fault> {
-    let Some(list) = surface.child(&[name])? else { return Ok(Vec::new()) };
-    let numbers = list
-        .text
-        .split_ascii_whitespace()
-        .map(|word| number(word).map_err(|fault| fault.at(list.place_of(word))))
-        .collect::<Result<Vec<f32>, Fault>>()?;
-    let width = size_of::<V>() / size_of::<f32>();
-    if !numbers.is_empty() && numbers.len() as u64 != count as u64 * width as u64 {
-        let cause = format!("it has {} numbers, but needs {count} times {width}", numbers.len());
-        return Err(Fault::new(cause).at(list.place()));
-    }
-    Ok(bytemuck::cast_slice(&numbers).to_vec())
-}
-
-fn number(word: &str) -> Result<f32, Fault> {
-    match word.parse::<f32>() {
-        Ok(number) if number.is_finite() => Ok(number),
-        Ok(_) => refuse!("{word:.40} is not a finite number"),
-        Err(_) if word.contains(',') => {
-            refuse!(
-                "\"{word:.40}\" has a comma; write decimals with a point, and white space between numbers"
-            )
+fn rotation(list: Option<Element>) -> Result<Quat, Fault> {
+    match (list, vector::<Quat>(list)?) {
+        // Files written by hand round their quaternions.
+        (Some(list), Some(turn)) if !(0.9..=1.1).contains(&turn.length()) => {
+            Err(list.fault(format_args!("{turn} is not a rotation: a quaternion's length must be one")))
         }
-        Err(_) => refuse!("\"{}\" is not a number", format!("{word:.40}").escape_default()),
+        (_, turn) => Ok(turn.unwrap_or_default()),
     }
+}
+
+fn lens(camera: Element) -> Result<Lens, Fault> {
+    let near = required(camera, "near")?;
+    if meaning(camera, "type", &[("perspective", true), ("orthographic", false)])? {
+        let (fov_y, far) = (required(camera, "fov")?, float(camera, "far")?.unwrap_or(f32::INFINITY));
+        if !(0.0 < fov_y && fov_y < PI && 0.0 < near && near < far) {
+            refuse!(
+                "it needs 0 < fov < pi, in radians, and 0 < near < far, but has {fov_y}, {near} and {far}"
+            );
+        }
+        return Ok(Lens::Perspective { fov_y, near, far });
+    }
+    let (half_height, far): (f32, f32) = (required(camera, "half-height")?, required(camera, "far")?);
+    if !(half_height >= f32::MIN_POSITIVE && near < far && (far - near).is_finite()) {
+        refuse!("it needs 0 < half-height and near < far, but has {half_height}, {near} and {far}");
+    }
+    Ok(Lens::Orthographic { half_height, near, far })
+}
+
+fn light(light: Element) -> Result<Light, Fault> {
+    const SPOT: LightKind = LightKind::Spot { inner: 0.0, outer: 0.0 };
+    let kinds = &[("point", LightKind::Point), ("directional", LightKind::Directional), ("spot", SPOT)];
+    let mut kind = meaning(light, "type", kinds)?;
+    if let LightKind::Spot { inner, outer } = &mut kind {
+        (*inner, *outer) = (float(light, "inner")?.unwrap_or(0.0), required(light, "outer")?);
+        if !(0.0 <= *inner && inner <= outer && *outer <= PI) {
+            refuse!("it needs 0 <= inner <= outer <= pi, in radians, but has {inner} and {outer}");
+        }
+    }
+    let colour = numbers::attribute::<f32, Vec3>(light, "colour")?.unwrap_or(Vec3::ONE);
+    let intensity = float(light, "intensity")?.unwrap_or(1.0);
+    let range = float(light, "range")?.unwrap_or(f32::INFINITY);
+    if colour.min_element() < 0.0 || intensity < 0.0 || range <= 0.0 {
+        refuse!("its colour and intensity may not be negative, and its range must be above 0");
+    }
+    Ok(Light { kind, colour, intensity, range })
 }
