@@ -1,5 +1,6 @@
 //! The entries of a draw list.
 
+use crate::meshlet::Meshlet;
 use bytemuck::{Pod, Zeroable};
 use glam::Affine3A;
 
@@ -26,13 +27,20 @@ pub struct Draw {
     pub(crate) world: [[f32; 3]; 4],
     pub(crate) mesh: MeshId,
     pub(crate) material: MaterialId,
-    padding: [u32; 2],
+    /// Each is one more than an index, or zero for none.
+    first_joint: u32,
+    first_weight: u32,
 }
 
 impl Draw {
     /// Draws nothing.
-    pub const HIDDEN: Self =
-        Self { world: [[0.0; 3]; 4], mesh: MeshId(0), material: MaterialId(0), padding: [0; 2] };
+    pub const HIDDEN: Self = Self {
+        world: [[0.0; 3]; 4],
+        mesh: MeshId(0),
+        material: MaterialId(0),
+        first_joint: 0,
+        first_weight: 0,
+    };
 
     /// `mesh`, moved into the world by `world`. A mirroring transform keeps its outside out.
     #[inline]
@@ -47,9 +55,67 @@ impl Draw {
         Self { world: world.to_cols_array_2d(), ..self }
     }
 
+    /// The same draw, carried by the [`joints`](crate::Renderer::joints) from `first` on, if its mesh has
+    /// influences. Its own place then only says whether it is mirrored.
+    #[must_use]
+    pub fn skinned(self, first: usize) -> Self {
+        Self { first_joint: first as u32 + 1, ..self }
+    }
+
+    /// The same draw, with its morph targets mixed by the [`weights`](crate::Renderer::weights) from `first` on.
+    #[must_use]
+    pub fn morphed(self, first: usize) -> Self {
+        Self { first_weight: first as u32 + 1, ..self }
+    }
+
+    /// Whether it is skinned or morphed.
+    #[inline(always)]
+    pub fn is_posed(&self) -> bool {
+        self.first_joint | self.first_weight != 0
+    }
+
+    #[inline(always)]
+    pub(crate) fn first_joint(&self) -> Option<usize> {
+        (self.first_joint as usize).checked_sub(1)
+    }
+
+    #[inline(always)]
+    pub(crate) fn first_weight(&self) -> Option<usize> {
+        (self.first_weight as usize).checked_sub(1)
+    }
+
+    pub(crate) fn is_mirrored(&self) -> bool {
+        self.world().matrix3.determinant() < 0.0
+    }
+
+    /// Whether joints take this meshlet to the world, in place of the draw's own transform.
+    #[inline(always)]
+    pub(crate) fn skins(&self, meshlet: Meshlet) -> bool {
+        self.first_joint != 0 && meshlet.is_skinned()
+    }
+
     /// From the mesh's space to the world's.
     #[inline]
     pub fn world(&self) -> Affine3A {
         Affine3A::from_cols_array_2d(&self.world)
+    }
+}
+
+/// Where one joint takes a mesh: from the mesh's space to the world's.
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub struct JointMatrix(pub(crate) [[f32; 3]; 4]);
+
+impl From<Affine3A> for JointMatrix {
+    #[inline]
+    fn from(matrix: Affine3A) -> Self {
+        Self(matrix.to_cols_array_2d())
+    }
+}
+
+impl From<JointMatrix> for Affine3A {
+    #[inline]
+    fn from(joint: JointMatrix) -> Self {
+        Self::from_cols_array_2d(&joint.0)
     }
 }

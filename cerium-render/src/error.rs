@@ -14,6 +14,10 @@ pub enum Error {
     AttributeCount { what: &'static str, found: usize, positions: usize },
     #[error("{what} {index} uses vertex {vertex}, but the mesh has only {positions}")]
     VertexOutOfRange { what: &'static str, index: usize, vertex: u32, positions: usize },
+    #[error("a mesh uses joint {0}, but a skin has at most {limit}", limit = crate::Mesh::MAX_JOINTS)]
+    Joint(usize),
+    #[error("the draw's mesh, joints or weights are not in this renderer")]
+    UnknownDraw,
     #[error("a texture of {width}x{height} is outside the limits, 1 to {} a side", Tapestry::MAX_SIDE)]
     TextureSize { width: u32, height: u32 },
     #[error("a texture of {width}x{height} needs four bytes a texel, but has {bytes} bytes")]

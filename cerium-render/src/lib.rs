@@ -37,6 +37,7 @@
 mod bounds;
 mod camera;
 mod draw;
+mod envelope;
 mod error;
 mod fill_rule;
 mod geometry;
@@ -57,10 +58,10 @@ mod view;
 
 pub use bounds::Bounds;
 pub use camera::{Camera, Lens};
-pub use draw::{Draw, MaterialId, MeshId, TapestryId};
+pub use draw::{Draw, JointMatrix, MaterialId, MeshId, TapestryId};
 pub use error::{Error, Result};
 pub use glam;
-pub use light::{Light, LightKind};
+pub use light::{Lamp, Light, LightKind};
 pub use material::{Alpha, Filter, Material, Wrap};
 pub use mesh::{Influence, Mesh, MorphTarget};
 pub use meshlet::Meshlets;

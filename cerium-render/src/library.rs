@@ -59,6 +59,7 @@ impl Library {
             (0..LANES).for_each(|lane| group.meshlets[lane].first_line += first_line as u32);
         }
         let mut shape = mesh.shape;
+        shape.envelope.first_line += first_line as u32;
         shape.compact.first_group += first_group as u32;
         shape.in_order.first_group += first_group as u32;
         Ok(MeshId(extend(tasks, self.shapes, &[shape], "meshes")? as u32))

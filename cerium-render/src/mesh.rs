@@ -48,6 +48,9 @@ pub struct MorphTarget {
 }
 
 impl Mesh {
+    /// The most joints that a mesh may count.
+    pub const MAX_JOINTS: usize = 1 << 16;
+
     /// Whether it has no triangle, line or point.
     pub fn is_empty(&self) -> bool {
         self.triangles.is_empty() && self.lines.is_empty() && self.points.is_empty()
@@ -69,9 +72,15 @@ impl Mesh {
         let count = self.influences_a_vertex();
         let all = &self.influences[vertex * count..][..count];
         let pulling = all.iter().filter(|influence| influence.weight > 0.0 && influence.weight.is_finite());
-        let sum: f32 = pulling.clone().map(|influence| influence.weight).sum();
+        let sum: f64 = pulling.clone().map(|influence| f64::from(influence.weight)).sum();
         let fallback = all.first().filter(|_| sum == 0.0).map(|&first| Influence { weight: 1.0, ..first });
-        pulling.map(move |&pull| Influence { weight: pull.weight / sum, ..pull }).chain(fallback)
+        pulling
+            .map(move |&pull| Influence { weight: (f64::from(pull.weight) / sum) as f32, ..pull })
+            .chain(fallback)
+    }
+
+    pub(crate) fn is_deformable(&self) -> bool {
+        !self.influences.is_empty() || !self.morph_targets.is_empty()
     }
 
     pub(crate) fn check(&self) -> Result<()> {
@@ -85,6 +94,9 @@ impl Mesh {
             .filter(|&(_, found)| found != positions * self.influences_a_vertex());
         if let Some((what, found)) = uneven.or(influences) {
             return Err(Error::AttributeCount { what, found, positions });
+        }
+        if self.joints() > Self::MAX_JOINTS {
+            return Err(Error::Joint(self.joints() - 1));
         }
         let lists = [
             ("triangle", self.triangles.as_flattened(), 3),

@@ -1,13 +1,14 @@
 //! A frame, as the PPE sees it.
 
-use crate::geometry::{self, Job};
+use crate::geometry::{self, Job, Lamps};
 use crate::lanes::first_lanes;
 use crate::library::Library;
-use crate::sight::{self, DRAWS_A_TASK, Meshes, Sight};
+use crate::sight::{self, DRAWS_A_TASK, Sight};
 use crate::span::{self, REGION};
 use crate::view::View;
 use crate::{
-    Camera, Draw, Material, MaterialId, MeshId, Meshlets, Picture, Result, Settings, Tapestry, TapestryId,
+    Bounds, Camera, Draw, Error, JointMatrix, Lamp, Material, MaterialId, MeshId, Meshlets, Picture, Result,
+    Settings, Tapestry, TapestryId, envelope,
 };
 use cerium_core::{AppendBuffer, Buffer, TaskManager};
 use fearless_simd::dispatch;
@@ -21,6 +22,9 @@ const MOST_JOBS_A_TASK: usize = 1024;
 /// Holds meshes, tapestries and materials, and draws lists of them. Use it with one [`TaskManager`].
 pub struct Renderer {
     library: Library,
+    joints: Buffer<JointMatrix>,
+    weights: Buffer<f32>,
+    lamps: Buffer<Lamp>,
     sights: Buffer<Sight>,
     /// The sights that are not empty, in turn.
     order: Vec<Sight>,
@@ -32,7 +36,8 @@ impl Renderer {
     /// A renderer that holds nothing yet.
     pub fn new(tasks: &mut TaskManager) -> Self {
         let (sights, jobs, packs) = (tasks.buffer(0), tasks.buffer(0), tasks.append_buffer(1));
-        Self { library: Library::new(tasks), sights, order: Vec::new(), jobs, packs }
+        let (joints, weights, lamps) = (tasks.buffer(0), tasks.buffer(0), tasks.buffer(0));
+        Self { library: Library::new(tasks), joints, weights, lamps, sights, order: Vec::new(), jobs, packs }
     }
 
     /// Copies a mesh to where the SPEs reach it. Any number of draws may share it.
@@ -50,6 +55,40 @@ impl Renderer {
         self.library.add_material(tasks, material)
     }
 
+    /// The matrices of all [skinned](Draw::skinned) draws. The caller extends it, and it or its tasks write it.
+    pub fn joints(&self) -> Buffer<JointMatrix> {
+        self.joints
+    }
+
+    /// The weights of all [morphed](Draw::morphed) draws, likewise.
+    pub fn weights(&self) -> Buffer<f32> {
+        self.weights
+    }
+
+    /// The lights, likewise. While there are none, the default light shines.
+    pub fn lamps(&self) -> Buffer<Lamp> {
+        self.lamps
+    }
+
+    /// A box around a draw in its present pose, in the world. It may be a little too large, never too small.
+    pub fn bounds(&self, tasks: &mut TaskManager, draw: &Draw) -> Result<Bounds> {
+        fn fetch<T: bytemuck::Pod>(tasks: &TaskManager, buffer: Buffer<T>, index: usize) -> Result<T> {
+            tasks.peek(buffer)?.get(index).copied().ok_or(Error::UnknownDraw)
+        }
+        tasks.wait()?;
+        let shape = fetch(tasks, self.library.shapes, draw.mesh.0 as usize)?;
+        if shape.compact.meshlets == 0 {
+            return Ok(Bounds::EMPTY);
+        }
+        envelope::posed(
+            &shape,
+            draw,
+            |index| fetch(tasks, self.library.lines, index),
+            |index| fetch(tasks, self.joints, index),
+            |index| fetch(tasks, self.weights, index),
+        )
+    }
+
     /// Draws one frame, after any submitted tasks that write `draws`, and waits until its pixels are finished.
     pub fn draw(
         &mut self,
@@ -63,22 +102,24 @@ impl Renderer {
         let (view, settings) = (View::new(camera, size.map(|side| side as i32))?, *settings);
         let (Library { shapes, groups, lines, paints, texels, .. }, level) =
             (&self.library, settings.simd.level());
-        let (meshes, texels) = ((groups.reach(..), lines.reach(..), paints.reach(..)), texels.reach(..));
-        let paints = paints.reach(..);
+        let (paints, texels) = (paints.reach(..), texels.reach(..));
+        let meshes =
+            (groups.reach(..), lines.reach(..), paints, self.joints.reach(..), self.weights.reach(..));
 
         let count = tasks.len(draws)?;
         tasks.resize(self.sights, count)?;
         tasks.clear(self.packs, size[1].div_ceil(REGION))?;
         let lists = (draws.read(..).chunks(DRAWS_A_TASK), self.sights.write(..).chunks(DRAWS_A_TASK));
-        tasks.array("sight", count.div_ceil(DRAWS_A_TASK), (shapes.reach(..), meshes, lists), move |spe, (shapes, (groups, lines, paints), (draws, sights))| {
-            dispatch!(level, s => sight::task(s, spe, &view, shapes, Meshes { groups, lines, paints }, draws, sights))
+        tasks.array("sight", count.div_ceil(DRAWS_A_TASK), (shapes.reach(..), meshes, lists), move |spe, (shapes, meshes, (draws, sights))| {
+            dispatch!(level, s => sight::task(s, spe, &view, shapes, meshes.into(), draws, sights))
         });
 
         let (job_count, jobs_a_task) = self.plan_jobs(tasks)?;
-        let sources =
-            (meshes, draws.reach(..), self.jobs.read(..job_count).chunks(jobs_a_task), self.packs.append());
-        tasks.array("geometry", job_count.div_ceil(jobs_a_task), sources, move |spe, ((groups, lines, paints), draws, jobs, packs)| {
-            dispatch!(level, s => geometry::task(s, spe, &view, Meshes { groups, lines, paints }, draws, jobs, packs))
+        let coloured = tasks.read(self.lamps)?.iter().any(Lamp::is_coloured);
+        let jobs = self.jobs.read(..job_count).chunks(jobs_a_task);
+        let sources = (meshes, self.lamps.reach(..), draws.reach(..), jobs, self.packs.append());
+        tasks.array("geometry", job_count.div_ceil(jobs_a_task), sources, move |spe, (meshes, all, draws, jobs, packs)| {
+            dispatch!(level, s => geometry::task(s, spe, &view, (meshes.into(), Lamps { all, coloured }), draws, jobs, packs))
         });
 
         let regions = picture.pixels.grid(size, [REGION; 2]);
@@ -93,6 +134,9 @@ impl Renderer {
 
     /// Gives its memory back, which otherwise lasts as long as the manager.
     pub fn free(self, tasks: &mut TaskManager) -> Result<()> {
+        tasks.free(self.joints)?;
+        tasks.free(self.weights)?;
+        tasks.free(self.lamps)?;
         tasks.free(self.sights)?;
         tasks.free(self.jobs)?;
         tasks.free_append_buffer(self.packs)?;

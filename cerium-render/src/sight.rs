@@ -1,14 +1,14 @@
 //! Sight tasks: which draws the camera may see, and in which turn each is drawn.
 
-use crate::Draw;
-use crate::geometry::attribute;
+use crate::geometry::{Deformer, attribute, deform};
 use crate::lanes::*;
 use crate::material::{Coat, Paint};
 use crate::meshlet::{Cut, Group, MAX_LINES, POSITION, Shape};
 use crate::view::{Transform, View};
+use crate::{Draw, JointMatrix, envelope};
 use bytemuck::{Pod, Zeroable};
 use cerium_core::{Reach, Result, Spe};
-use glam::Vec3;
+use glam::{Affine3A, Vec3};
 use std::slice::from_mut;
 
 /// How many draws one task looks at.
@@ -42,12 +42,24 @@ impl Sight {
     }
 }
 
-/// The library, as sight and geometry tasks reach it.
+/// The library and the poses, as sight and geometry tasks reach it.
 #[derive(Clone, Copy)]
 pub struct Meshes<'a> {
     pub groups: Reach<'a, Group>,
     pub lines: Reach<'a, Line>,
     pub paints: Reach<'a, Paint>,
+    pub joints: Reach<'a, JointMatrix>,
+    pub weights: Reach<'a, f32>,
+}
+
+/// The same, as a task declares them.
+type Reaches<'a> =
+    (Reach<'a, Group>, Reach<'a, Line>, Reach<'a, Paint>, Reach<'a, JointMatrix>, Reach<'a, f32>);
+
+impl<'a> From<Reaches<'a>> for Meshes<'a> {
+    fn from((groups, lines, paints, joints, weights): Reaches<'a>) -> Self {
+        Self { groups, lines, paints, joints, weights }
+    }
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -55,8 +67,11 @@ pub struct Meshes<'a> {
 struct Local {
     lines: [Line; MAX_LINES],
     group: Group,
+    deformer: Deformer,
     shapes: [Shape; LANES],
     paint: Paint,
+    joint: JointMatrix,
+    weight: f32,
 }
 
 #[simd]
@@ -72,10 +87,20 @@ pub fn task<S: Simd>(
     let local = spe.alloc_one_stale::<Local>()?;
     let world_to_clip = Transform::splat(s, &view.world_to_clip);
     for (first, draws) in (0..).step_by(LANES).zip(draws.chunks(LANES)) {
-        for (draw, shape) in draws.iter().zip(&mut local.shapes) {
+        let mut posed = 0;
+        for (lane, (draw, shape)) in draws.iter().zip(&mut local.shapes).enumerate() {
             spe.get(shapes, draw.mesh.0 as usize, from_mut(shape))?;
+            posed |= u32::from(draw.is_posed()) << lane;
         }
-        let world = Transform(each!(4, |column| each!(3, |row| across(s, draws, column * 3 + row))));
+        for lane in ones(posed) {
+            pose_box(spe, &meshes, local, &draws[lane], lane)?;
+        }
+        let mut world = Transform(each!(4, |column| each!(3, |row| across(s, draws, column * 3 + row))));
+        if posed != 0 {
+            // Their boxes are in the world already.
+            let (posed, same) = (mask(s, posed), Transform::splat(s, &Affine3A::IDENTITY));
+            world.0 = each!(4, |i| each!(3, |row| posed.select(same.0[i][row], world.0[i][row])));
+        }
         let [centre, reach] = each!(2, |part| each!(3, |axis| across(s, &local.shapes, part * 3 + axis)));
         let to_clip = world_to_clip.after(&world);
         let distances = to_clip.point(centre)[2];
@@ -92,6 +117,24 @@ pub fn task<S: Simd>(
             };
         }
     }
+    Ok(())
+}
+
+/// Gives one lane's shape the box that its pose has in the world.
+#[inline(never)]
+fn pose_box(spe: &Spe, meshes: &Meshes, local: &mut Local, draw: &Draw, lane: usize) -> Result {
+    fn fetch<T: Pod>(spe: &Spe, from: Reach<T>, index: usize, local: &mut T) -> Result<T> {
+        spe.get(from, index, from_mut(local)).map(|()| *local)
+    }
+    let shape = &mut local.shapes[lane];
+    let bounds = envelope::posed(
+        shape,
+        draw,
+        |index| fetch(spe, meshes.lines, index, &mut local.lines[0]),
+        |index| fetch(spe, meshes.joints, index, &mut local.joint),
+        |index| fetch(spe, meshes.weights, index, &mut local.weight),
+    )?;
+    (shape.centre, shape.reach) = (bounds.centre().into(), bounds.reach().into());
     Ok(())
 }
 
@@ -112,16 +155,21 @@ fn world_centre<S: Simd>(
     draw: &Draw,
     cut: Cut,
 ) -> Result<Vec3> {
-    let world = Transform::splat(s, &draw.world());
     let (mut low, mut high) = ([float(s, f32::MAX); 3], [float(s, f32::MIN); 3]);
     for (group, count) in cut.groups() {
         spe.get(meshes.groups, group, from_mut(&mut local.group))?;
+        let world = if draw.skins(local.group.meshlets[0]) { Affine3A::IDENTITY } else { draw.world() };
+        let world = Transform::splat(s, &world);
         for &meshlet in &local.group.meshlets[..count] {
             spe.get(
                 meshes.lines,
                 meshlet.first_line as usize,
                 &mut local.lines[..meshlet.plane(POSITION + 3)],
             )?;
+            if draw.is_posed() && meshlet.is_rigged() {
+                // It also turns whatever lies where the normals would, which nothing here reads.
+                deform(s, spe, &meshes, &mut local.deformer, draw, meshlet, &mut local.lines)?;
+            }
             for line in 0..meshlet.plane_lines as usize {
                 let point = world.point(attribute(s, &local.lines, meshlet, POSITION, line));
                 let point = each!(3, |axis| bound(point[axis], f32::MIN, f32::MAX));

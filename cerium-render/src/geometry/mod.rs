@@ -1,32 +1,39 @@
 //! Geometry tasks: meshlets in, polygon packs out.
 //!
-//! A meshlet is culled by its box, fetched, transformed (`vertices`), lit (`light`), cut if it must be (`clip`),
-//! stripped of triangles that cannot show (`cull`), packed (`pack`) and sent to its bins (`bins`).
+//! A meshlet is culled by its box, fetched, posed if it has a rig (`deform`), transformed (`vertices`),
+//! lit (`light`, `lamps`), cut if it must be (`clip`) or widened if it holds lines (`strokes`), stripped of
+//! triangles that cannot show (`cull`), packed (`pack`) and sent to its bins (`bins`).
 
 mod bins;
 mod clip;
 mod cull;
+mod deform;
+mod lamps;
 mod light;
 mod pack;
+mod strokes;
 mod vertices;
 
 pub use bins::PAGE;
 pub use cull::corners;
+pub use deform::{Deformer, deform};
 pub use vertices::attribute;
 
-use crate::Draw;
 use crate::lanes::*;
 use crate::material::Paint;
-use crate::meshlet::{Group, MAX_LINES};
+use crate::meshlet::{Group, MAX_LINES, MAX_VERTICES};
 use crate::polygon_pack::{Header, PolygonPack, Varyings};
 use crate::sight::Meshes;
 use crate::view::{Transform, View};
+use crate::{Draw, Lamp};
 use bins::Bins;
 use bytemuck::{Pod, Zeroable};
 use cerium_core::{Appender, Reach, Result, Spe};
 use clip::Clipper;
 use cull::{Facing, Survivors};
-use light::Light;
+use glam::Affine3A;
+use lamps::Lighting;
+use light::Daylight;
 use std::slice::from_mut;
 use vertices::Vertices;
 
@@ -48,7 +55,17 @@ struct Local {
     group: Group,
     draw: Draw,
     paint: Paint,
+    deformer: Deformer,
+    lamp: Lamp,
     clipper: Clipper,
+}
+
+/// The scene's own lights. With none, the default light shines.
+#[derive(Clone, Copy)]
+pub struct Lamps<'a> {
+    pub all: Reach<'a, Lamp>,
+    /// White light takes one varying, and coloured light four.
+    pub coloured: bool,
 }
 
 /// Turns projected triangles into packs.
@@ -64,13 +81,13 @@ pub fn task<'a, S: Simd>(
     s: S,
     spe: &'a Spe,
     view: &View,
-    meshes: Meshes,
+    (meshes, lamps): (Meshes, Lamps),
     draws: Reach<Draw>,
     jobs: &[Job],
     packs: Appender<'a>,
 ) -> Result {
     align_stack();
-    let Local { lines, vertices, group, draw, paint, clipper } = spe.alloc_one_stale()?;
+    let Local { lines, vertices, group, draw, paint, deformer, lamp, clipper } = spe.alloc_one_stale()?;
     let bins = Bins::new(spe, packs, view.size)?;
     let mut packer =
         Packer { view: *view, survivors: spe.alloc_one_stale()?, pack: spe.alloc_one_stale()?, bins };
@@ -83,12 +100,16 @@ pub fn task<'a, S: Simd>(
             spe.prefetch(meshes.groups, next.group as usize..=next.group as usize);
         }
 
-        let world = draw.world();
-        let (to_clip, light) = (Transform::splat(s, &(view.world_to_clip * world)), Light::new(&world));
-        let facing = Facing { mirrored: light.mirrored, two_sided: paint.is_two_sided() };
+        let skinned = draw.skins(group.meshlets[0]);
+        let posed = draw.is_posed() && group.meshlets[0].is_rigged();
+        let world = if skinned { Affine3A::IDENTITY } else { draw.world() };
+        let (to_clip, daylight) = (Transform::splat(s, &(view.world_to_clip * world)), Daylight::new(&world));
+        let mirrored = if skinned { draw.is_mirrored() } else { daylight.mirrored };
+        let facing = Facing { mirrored, two_sided: paint.is_two_sided() };
         let [centre, reach] =
             each!(2, |i| each!(3, |axis| [&group.centre, &group.reach][i][axis].simd_into(s)));
-        let mut seen = view.sees(&to_clip, centre, reach) & job.lanes;
+        // A pose takes meshlets out of their boxes.
+        let mut seen = if posed { job.lanes } else { view.sees(&to_clip, centre, reach) & job.lanes };
 
         for lane in ones(seen) {
             let meshlet = group.meshlets[lane];
@@ -101,15 +122,28 @@ pub fn task<'a, S: Simd>(
                 );
             }
 
-            let varyings = Varyings::new(paint, meshlet.is_coloured());
+            if posed {
+                deform(s, spe, &meshes, deformer, draw, meshlet, lines)?;
+            }
+
+            let lit = paint.is_lit() && !meshlet.is_unlit();
+            let varyings = Varyings::new(paint, meshlet.is_coloured() || (lamps.coloured && paint.is_lit()));
+            let is_safe = vertices.transform(s, view, &to_clip, meshlet, lines);
+            if lit && !lamps.all.is_empty() {
+                let lighting = Lighting { lamps: lamps.all, lamp, world: &world, daylight: &daylight };
+                lamps::shade(s, spe, lighting, vertices, (varyings, paint), (meshlet, lines))?;
+            } else {
+                light::shade(s, lit.then_some(&daylight), vertices, (varyings, paint), (meshlet, lines));
+            }
+
             let header =
                 Header { draw: job.draw as i32, material: draw.material.0, varyings, ..Header::zeroed() };
-            let is_safe = vertices.transform(s, view, &to_clip, meshlet, lines);
-            light::shade(s, vertices, varyings, paint, &light, meshlet, lines);
-            let triangles = &lines[meshlet.triangles()];
-            if is_safe {
-                packer.send(s, header, facing, (vertices, meshlet.plane_lines as usize, triangles))?;
-            } else {
+            let (vertex_lines, triangles) = (meshlet.plane_lines as usize, &lines[meshlet.triangles()]);
+            if meshlet.is_strokes() {
+                widen(s, &mut packer, &mut clipper.vertices, header, vertices, triangles)?;
+            } else if is_safe {
+                packer.send(s, header, facing, (vertices, vertex_lines, triangles))?;
+            } else if !vertices.are_behind(s, view, vertex_lines) {
                 clip(s, &mut packer, clipper, header, facing, vertices, triangles)?;
             }
         }
@@ -136,6 +170,27 @@ fn clip<S: Simd>(
             clipper.add(&packer.view, vertices, header.varyings, triangle);
         }
         packer.send(s, header, facing, clipper.meshlet())?;
+    }
+    Ok(())
+}
+
+/// Sends a meshlet of lines and points, in a pack for each sixteen.
+#[simd]
+#[inline(never)]
+fn widen<S: Simd>(
+    s: S,
+    packer: &mut Packer,
+    quads: &mut Vertices,
+    mut header: Header,
+    vertices: &Vertices,
+    strokes: &[Line],
+) -> Result {
+    // A quad shows whichever way its corners run, and always with the front's light.
+    let facing = Facing { mirrored: false, two_sided: true };
+    header.varyings.sides = 1;
+    for strokes in strokes {
+        let triangles = strokes::widen(s, &packer.view, header.varyings, vertices, strokes, quads);
+        packer.send(s, header, facing, (quads, MAX_VERTICES / LANES, &triangles))?;
     }
     Ok(())
 }

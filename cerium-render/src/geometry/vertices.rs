@@ -52,6 +52,16 @@ impl Vertices {
         safe.all_true()
     }
 
+    /// Whether all of the first `lines` lie behind the near plane.
+    #[inline(always)]
+    pub fn are_behind<S: Simd>(&self, s: S, view: &View, lines: usize) -> bool {
+        let mut behind = Mask::splat(s, true);
+        for line in &self.clip[2][..lines] {
+            behind &= load_floats(s, line).simd_lt(view.near);
+        }
+        behind.all_true()
+    }
+
     /// Divides by w, and snaps to subpixels.
     #[inline(always)]
     pub fn project<S: Simd>(&mut self, s: S, view: &View, lines: usize) {

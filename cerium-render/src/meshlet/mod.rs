@@ -2,8 +2,12 @@
 
 mod cut;
 mod part;
+mod rig;
 mod weld;
 
+pub(crate) use rig::{MORPH_PLANES, Rig, WHOLE_WEIGHT, offset};
+
+use crate::envelope::Envelope;
 use crate::lanes::{LANES, Line};
 use crate::{Alpha, Bounds, Mesh, Result};
 use bytemuck::{Pod, Zeroable};
@@ -30,10 +34,46 @@ pub(crate) struct Meshlet {
     pub plane_lines: u8,
     pub planes: u8,
     /// Each is a word of three corners, a byte each. Zero pads the last line, and has no area.
-    pub triangle_lines: u16,
+    pub triangle_lines: u8,
+    traits: u8,
 }
 
+/// It holds lines and points in place of triangles.
+const STROKES: u8 = 1;
+/// Its mesh gave no normals.
+const NO_NORMALS: u8 = 2;
+/// A [`Rig`] follows its triangles.
+const RIGGED: u8 = 4;
+const SKINNED: u8 = 8;
+
 impl Meshlet {
+    #[inline(always)]
+    pub fn is_strokes(self) -> bool {
+        self.traits & STROKES != 0
+    }
+
+    /// Whether it has faces, and takes its normals from them.
+    #[inline(always)]
+    pub fn is_flat(self) -> bool {
+        self.traits & (STROKES | NO_NORMALS) == NO_NORMALS
+    }
+
+    /// Whether it has neither normals nor faces for a light to fall on.
+    #[inline(always)]
+    pub fn is_unlit(self) -> bool {
+        self.traits & (STROKES | NO_NORMALS) == STROKES | NO_NORMALS
+    }
+
+    #[inline(always)]
+    pub fn is_rigged(self) -> bool {
+        self.traits & RIGGED != 0
+    }
+
+    #[inline(always)]
+    pub fn is_skinned(self) -> bool {
+        self.traits & SKINNED != 0
+    }
+
     #[inline(always)]
     pub fn is_coloured(self) -> bool {
         self.planes as usize > COLOUR
@@ -87,6 +127,7 @@ pub(crate) struct Shape {
     pub compact: Cut,
     /// Blended triangles must keep their order, though that makes poorer meshlets.
     pub in_order: Cut,
+    pub envelope: Envelope,
 }
 
 /// A mesh cut into meshlets of up to 64 vertices. Cutting is the slow part of loading, and needs no renderer.
@@ -116,20 +157,22 @@ impl Meshlets {
     /// With another kind it still draws, but solid meshlets blend out of order, and blended ones are slower.
     pub fn for_alpha(mesh: &Mesh, alpha: Alpha) -> Result<Self> {
         mesh.check()?;
-        let may_be_one = mesh.triangles.len() <= MAX_TRIANGLES;
+        let may_be_one = mesh.triangles.len() + mesh.lines.len() + mesh.points.len() <= MAX_TRIANGLES;
         let parts = match (alpha == Alpha::Blend || may_be_one).then(|| part::in_order(mesh)) {
             Some(parts) if alpha == Alpha::Blend || parts.iter().all(|part| part.meshlets.len() == 1) => {
                 parts
             }
             _ => part::compactly(mesh),
         };
-        let (groups, lines, triangles) =
-            (Vec::new(), Vec::new(), parts.iter().map(|part| part.triangles).sum());
-        let mut all = Self { shape: Shape::zeroed(), groups, lines, bounds: Bounds::EMPTY, triangles };
+        let triangles = parts.iter().map(|part| part.triangles).sum();
+        let (envelope, boxes) = Envelope::around(mesh);
+        let lines = if boxes.is_empty() { Vec::new() } else { vec![boxes] };
+        let mut all =
+            Self { shape: Shape::zeroed(), groups: Vec::new(), lines, bounds: Bounds::EMPTY, triangles };
         let cut = all.append(parts);
-        if triangles > 0 {
+        if cut.meshlets > 0 {
             let (centre, reach) = (all.bounds.centre().into(), all.bounds.reach().into());
-            all.shape = Shape { centre, reach, compact: cut, in_order: cut };
+            all.shape = Shape { centre, reach, compact: cut, in_order: cut, envelope };
         }
         Ok(all)
     }
@@ -139,7 +182,7 @@ impl Meshlets {
         self.triangles
     }
 
-    /// The box around its triangles.
+    /// The box around it, before any pose.
     pub fn bounds(&self) -> Bounds {
         self.bounds
     }

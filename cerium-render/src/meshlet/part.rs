@@ -3,9 +3,10 @@
 
 use super::cut::{self, Patch};
 use super::weld::{Welded, is_finite, weld};
-use super::{COLOUR, Meshlet, PLANES};
+use super::{COLOUR, Meshlet, NO_NORMALS, PLANES, RIGGED, SKINNED, STROKES, rig};
 use crate::lanes::{LANES, Line};
 use crate::{Bounds, Mesh};
+use bytemuck::Zeroable;
 use glam::{Vec3, Vec4};
 use rayon::prelude::*;
 
@@ -19,45 +20,63 @@ pub struct Part {
     pub triangles: usize,
 }
 
-/// Keeps the triangles in the order given.
+/// A mesh's triangles, or else its lines and points as triangles that repeat a corner.
+struct Pieces<'a> {
+    mesh: &'a Mesh,
+    corners: &'a [[u32; 3]],
+    /// What all their meshlets have in common.
+    model: Meshlet,
+}
+
+/// Keeps the triangles in the order given. Lines follow them, and then points.
 pub fn in_order(mesh: &Mesh) -> Vec<Part> {
-    let planes = planes(mesh);
-    let part = |triangles: &[[u32; 3]]| {
-        let finite: Vec<_> =
-            triangles.iter().copied().filter(|&triangle| is_finite(mesh, triangle)).collect();
-        Part::new(&weld(mesh, &finite), planes, |welded, finished| cut::in_order(welded, finished))
-    };
-    mesh.triangles.par_chunks(TRIANGLES_A_PART).map(part).collect()
+    cut_each_kind(mesh, |pieces| {
+        let part = |triangles: &[[u32; 3]]| {
+            let finite: Vec<_> =
+                triangles.iter().copied().filter(|&triangle| is_finite(mesh, triangle)).collect();
+            Part::new(pieces, &finite, |welded, finished| cut::in_order(welded, finished))
+        };
+        pieces.corners.par_chunks(TRIANGLES_A_PART).map(part).collect()
+    })
 }
 
 /// Each part, and each meshlet in it, holds triangles that lie close together.
 pub fn compactly(mesh: &Mesh) -> Vec<Part> {
-    let planes = planes(mesh);
-    let part = |keys: &[u64]| {
-        // The curve picks the seeds. Patches grow in the mesh's own order, whose regularity fills them better.
-        let indices = keys.iter().map(|&key| key as u32);
-        let finite = indices.filter(|&index| is_finite(mesh, mesh.triangles[index as usize]));
-        let mut turns: Vec<u64> =
-            finite.zip(0..).map(|(index, turn)| u64::from(index) << 32 | turn).collect();
-        turns.sort_unstable();
-        let mut seeds = vec![0; turns.len()];
-        turns.iter().enumerate().for_each(|(place, &turn)| seeds[turn as u32 as usize] = place);
-        let triangles: Vec<_> = turns.iter().map(|turn| mesh.triangles[(turn >> 32) as usize]).collect();
-        Part::new(&weld(mesh, &triangles), planes, |welded, finished| {
-            cut::compactly(welded, &seeds, finished)
-        })
-    };
-    along_z_curve(mesh).par_chunks(TRIANGLES_A_PART).map(part).collect()
+    cut_each_kind(mesh, |pieces| {
+        let part = |keys: &[u64]| {
+            // The curve picks the seeds. Patches grow in the mesh's own order, whose regularity fills them better.
+            let indices = keys.iter().map(|&key| key as u32);
+            let finite = indices.filter(|&index| is_finite(mesh, pieces.corners[index as usize]));
+            let mut turns: Vec<u64> =
+                finite.zip(0..).map(|(index, turn)| u64::from(index) << 32 | turn).collect();
+            turns.sort_unstable();
+            let mut seeds = vec![0; turns.len()];
+            turns.iter().enumerate().for_each(|(place, &turn)| seeds[turn as u32 as usize] = place);
+            let triangles: Vec<_> = turns.iter().map(|turn| pieces.corners[(turn >> 32) as usize]).collect();
+            Part::new(pieces, &triangles, |welded, finished| cut::compactly(welded, &seeds, finished))
+        };
+        along_z_curve(pieces).par_chunks(TRIANGLES_A_PART).map(part).collect()
+    })
 }
 
-fn planes(mesh: &Mesh) -> usize {
-    if mesh.colours.iter().all(|&colour| colour == Vec4::ONE) { COLOUR } else { PLANES }
+fn cut_each_kind(mesh: &Mesh, cut: impl Fn(&Pieces) -> Vec<Part>) -> Vec<Part> {
+    let planes = if mesh.colours.iter().all(|&colour| colour == Vec4::ONE) { COLOUR } else { PLANES };
+    let traits = (NO_NORMALS * u8::from(mesh.normals.is_empty()))
+        | (RIGGED * u8::from(mesh.is_deformable()))
+        | (SKINNED * u8::from(!mesh.influences.is_empty()));
+    let lines = mesh.lines.iter().map(|&[from, to]| [from, to, to]);
+    let strokes: Vec<_> = lines.chain(mesh.points.iter().map(|&point| [point; 3])).collect();
+    let kinds = [(&mesh.triangles, traits), (&strokes, traits | STROKES)];
+    let kinds = kinds.into_iter().filter(|(corners, _)| !corners.is_empty());
+    Vec::from_iter(kinds.flat_map(|(corners, traits)| {
+        cut(&Pieces { mesh, corners, model: Meshlet { planes: planes as u8, traits, ..Meshlet::zeroed() } })
+    }))
 }
 
 /// The triangles in Morton order, in which neighbours in the list are mostly neighbours in space.
 /// The low half of each key is a triangle's index.
-fn along_z_curve(mesh: &Mesh) -> Vec<u64> {
-    let places = mesh.triangles.par_iter().with_min_len(TRIANGLES_A_PART);
+fn along_z_curve(Pieces { mesh, corners, .. }: &Pieces) -> Vec<u64> {
+    let places = corners.par_iter().with_min_len(TRIANGLES_A_PART);
     let places = places.map(|triangle| mesh.positions[triangle[0] as usize]);
     let boxes = places.clone().filter(|place| place.is_finite()).map(|at| Bounds { min: at, max: at });
     let bounds = boxes.reduce(|| Bounds::EMPTY, Bounds::union);
@@ -76,21 +95,23 @@ fn along_z_curve(mesh: &Mesh) -> Vec<u64> {
 }
 
 impl Part {
-    fn new(mesh: &Welded, planes: usize, cut: impl FnOnce(&Welded, &mut dyn FnMut(&Patch))) -> Self {
-        let mut part = Self { triangles: mesh.triangles.len(), ..Self::default() };
-        cut(mesh, &mut |patch| part.push(mesh, planes, patch));
+    fn new(pieces: &Pieces, some: &[[u32; 3]], cut: impl FnOnce(&Welded, &mut dyn FnMut(&Patch))) -> Self {
+        let welded = weld(pieces.mesh, some, pieces.model);
+        let mut part =
+            Self { triangles: if pieces.model.is_strokes() { 0 } else { some.len() }, ..Self::default() };
+        cut(&welded, &mut |patch| part.push(pieces, &welded, patch));
         part.lines.shrink_to_fit();
         part
     }
 
-    fn push(&mut self, mesh: &Welded, planes: usize, patch: &Patch) {
-        let vertex =
-            |place| &mesh.vertices[*patch.vertices.get(place).unwrap_or(&patch.vertices[0]) as usize];
+    fn push(&mut self, Pieces { mesh, model, .. }: &Pieces, welded: &Welded, patch: &Patch) {
+        let number = |place| *patch.vertices.get(place).unwrap_or(&patch.vertices[0]) as usize;
+        let (vertex, planes) = (|place| &welded.vertices[number(place)], model.planes as usize);
         let meshlet = Meshlet {
             first_line: self.lines.len() as u32,
             plane_lines: patch.vertices.len().div_ceil(LANES) as u8,
-            planes: planes as u8,
-            triangle_lines: patch.triangles.len().div_ceil(LANES) as u16,
+            triangle_lines: patch.triangles.len().div_ceil(LANES) as u8,
+            ..*model
         };
         self.lines.resize(self.lines.len() + meshlet.triangles().end, [0; LANES]);
         let words = self.lines[meshlet.first_line as usize..].as_flattened_mut();
@@ -100,7 +121,12 @@ impl Part {
             (0..planes).for_each(|plane| words[plane * plane_words + place] = numbers[plane]);
         }
         for (word, &[a, b, c]) in words[planes * plane_words..].iter_mut().zip(&patch.triangles) {
-            *word = i32::from_le_bytes([a, b, c, 0]);
+            // The fourth byte tells a point at vertex 0 from padding.
+            *word = i32::from_le_bytes([a, b, c, meshlet.is_strokes().into()]);
+        }
+        if meshlet.is_rigged() {
+            let sources: Vec<_> = (0..plane_words).map(|place| welded.sources[number(place)]).collect();
+            rig::append(&mut self.lines, mesh, &sources);
         }
         let positions = (0..patch.vertices.len()).map(|place| Vec3::from(vertex(place).position));
         self.meshlets.push((meshlet, Bounds::around(positions)));

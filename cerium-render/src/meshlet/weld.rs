@@ -1,5 +1,6 @@
 //! Gives a mesh whole, finite vertices, each held once.
 
+use super::Meshlet;
 use crate::Mesh;
 use bytemuck::{Pod, Zeroable};
 use foldhash::{HashMap, HashMapExt};
@@ -18,20 +19,37 @@ pub struct Vertex {
 pub struct Welded {
     pub vertices: Vec<Vertex>,
     pub triangles: Vec<[u32; 3]>,
+    /// For a mesh that changes shape, which of its vertices each of these was.
+    pub sources: Vec<usize>,
 }
 
 /// Takes some of a mesh's finite triangles, and the vertices that they use.
 ///
 /// A mesh that shares its vertices is taken at its word. In a soup of triangles, equal vertices become one.
-pub fn weld(mesh: &Mesh, triangles: &[[u32; 3]]) -> Welded {
-    if !mesh.normals.is_empty() && mesh.positions.len() < 3 * mesh.triangles.len() {
-        let whole = |index: u32| vertex(mesh, index as usize, mesh.normals[index as usize]);
-        return number(triangles, |triangle| triangle, whole);
+pub fn weld(mesh: &Mesh, triangles: &[[u32; 3]], kind: Meshlet) -> Welded {
+    if kind.is_rigged() && kind.is_flat() {
+        // Faces that lie in one plane now may not in a pose, so each needs normals of its own.
+        let sources: Vec<usize> = triangles.as_flattened().iter().map(|&index| index as usize).collect();
+        let normals = triangles.iter().flat_map(|&triangle| [face_normal(mesh, triangle); 3]);
+        let vertices =
+            sources.iter().zip(normals).map(|(&index, normal)| vertex(mesh, index, normal)).collect();
+        let triangles = (0..triangles.len() as u32).map(|face| [0, 1, 2].map(|corner| 3 * face + corner));
+        return Welded { vertices, triangles: triangles.collect(), sources };
+    }
+    let is_shared = !mesh.normals.is_empty() && mesh.positions.len() < 3 * mesh.triangles.len();
+    if is_shared || kind.is_rigged() || kind.is_strokes() {
+        let mut sources = Vec::new();
+        let whole = |index: u32| {
+            sources.extend(kind.is_rigged().then_some(index as usize));
+            vertex(mesh, index as usize, mesh.normals.get(index as usize).copied().unwrap_or_default())
+        };
+        let welded = number(triangles, |triangle| triangle, whole);
+        return Welded { sources, ..welded };
     }
     let keys = |triangle: [u32; 3]| {
-        let [a, b, c] = corners(mesh, triangle);
+        let face = face_normal(mesh, triangle);
         triangle.map(|index| {
-            let normal = mesh.normals.get(index as usize).copied().unwrap_or_else(|| (b - a).cross(c - a));
+            let normal = mesh.normals.get(index as usize).copied().unwrap_or(face);
             bytemuck::cast::<_, [u32; 12]>(vertex(mesh, index as usize, normal))
         })
     };
@@ -42,7 +60,7 @@ pub fn weld(mesh: &Mesh, triangles: &[[u32; 3]]) -> Welded {
 fn number<Key: Copy + Eq + Hash>(
     triangles: &[[u32; 3]],
     keys: impl Fn([u32; 3]) -> [Key; 3],
-    vertex: impl Fn(Key) -> Vertex,
+    mut vertex: impl FnMut(Key) -> Vertex,
 ) -> Welded {
     let mut vertices = Vec::with_capacity(triangles.len());
     let mut known = HashMap::with_capacity(triangles.len());
@@ -54,11 +72,16 @@ fn number<Key: Copy + Eq + Hash>(
             })
         })
     });
-    Welded { triangles: triangles.collect(), vertices }
+    Welded { triangles: triangles.collect(), vertices, sources: Vec::new() }
 }
 
 pub fn is_finite(mesh: &Mesh, triangle: [u32; 3]) -> bool {
     corners(mesh, triangle).iter().all(|corner| corner.is_finite())
+}
+
+fn face_normal(mesh: &Mesh, triangle: [u32; 3]) -> Vec3 {
+    let [a, b, c] = corners(mesh, triangle);
+    (b - a).cross(c - a)
 }
 
 fn corners(mesh: &Mesh, triangle: [u32; 3]) -> [Vec3; 3] {
