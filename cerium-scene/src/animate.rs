@@ -1,50 +1,104 @@
-//! The animate task: keys and a time in, a batch of nodes' transforms out.
+//! The animate task: keys and a time in, a batch of nodes' transforms or of morph weights out.
 
 use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
 use cerium_core::{Buffer, Reach, Spe, TaskManager};
+use glam::Vec4;
 
-use crate::graph::{BATCH, Graph};
-use crate::{Clip, Interpolation, Key, NodeId, Property, Result};
+use crate::graph::{BATCH, Link};
+use crate::{Channel, Interpolation, Key, Property, Result};
 
-/// Tracks that a task gets at once.
-const TRACKS: usize = 3 * BATCH;
+/// How many clips can show in a model at once, while each fades in over the one before.
+pub const LAYERS: usize = 4;
 
-/// The clips that are playing, laid out for DMA.
-pub struct Animator {
+/// Every clip's channels, laid out for DMA. Copies of a model share them.
+pub struct Tracks {
     keys: Buffer<Key>,
     tracks: Buffer<Track>,
-    /// One for each task.
-    groups: Vec<Group>,
-    moving: Vec<NodeId>,
-    /// The longest clip's seconds.
-    pub duration: f32,
 }
 
-/// A channel whose keys lie in the buffer of all keys.
+/// A channel whose keys, two or more, lie in the buffer of all keys.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 struct Track {
-    node: u32,
+    /// The node or the weight, counted from the copy's first.
+    slot: u32,
     first_key: u32,
     last_key: u32,
-    /// Its clip's seconds.
-    duration: f32,
+    /// With these a task guesses its key. Exporters mostly space them evenly.
+    start: f32,
+    keys_a_second: f32,
     property: u16,
     interpolation: u16,
+    /// The value when no clip sets it.
+    rest: Vec4,
 }
 
-/// Tracks whose nodes lie close enough together for one task to hold them.
-struct Group {
-    nodes: Range<usize>,
+/// A channel, with what it sets.
+pub struct Binding<'a> {
+    pub channel: &'a Channel,
+    pub slot: usize,
+    pub rest: Vec4,
+}
+
+/// The tracks of one clip whose slots lie in one batch.
+pub struct Group {
+    pub batch: usize,
+    pub slots: Range<usize>,
     tracks: Range<usize>,
 }
 
-impl Animator {
+/// One clip's part in one task.
+#[derive(Clone, Copy, Default)]
+pub struct Sample {
+    tracks: [u32; 2],
+    time: f32,
+    /// How much it replaces the samples before it, from 0 to 1.
+    share: f32,
+}
+
+impl Sample {
+    /// Without a group, it leaves the batch at rest.
+    pub fn new(group: Option<&Group>, time: f32, share: f32) -> Self {
+        let tracks = group.map_or([0; 2], |group| [group.tracks.start as u32, group.tracks.end as u32]);
+        Self { tracks, time, share }
+    }
+
+    fn tracks(self) -> Range<usize> {
+        self.tracks[0] as usize..self.tracks[1] as usize
+    }
+}
+
+/// What a track can set: a node's link, or a morph weight.
+pub trait Slot: Pod {
+    fn set(&mut self, property: Property, value: Vec4);
+    fn move_towards(&mut self, other: &Self, share: f32);
+}
+
+impl Slot for Link {
+    fn set(&mut self, property: Property, value: Vec4) {
+        property.set(&mut self.transform, value);
+    }
+
+    fn move_towards(&mut self, other: &Self, share: f32) {
+        self.transform = self.transform.towards(other.transform, share);
+    }
+}
+
+impl Slot for f32 {
+    fn set(&mut self, _: Property, value: Vec4) {
+        *self = value.x;
+    }
+
+    fn move_towards(&mut self, other: &Self, share: f32) {
+        *self += (other - *self) * share;
+    }
+}
+
+impl Tracks {
     pub fn new(tasks: &mut TaskManager) -> Self {
-        let (keys, tracks) = (tasks.buffer(0), tasks.buffer(0));
-        Self { keys, tracks, groups: Vec::new(), moving: Vec::new(), duration: 0.0 }
+        Self { keys: tasks.buffer(0), tracks: tasks.buffer(0) }
     }
 
     pub fn free(self, tasks: &mut TaskManager) -> Result<()> {
@@ -52,86 +106,126 @@ impl Animator {
         Ok(tasks.free(self.tracks)?)
     }
 
-    /// Plays a model's clip on `nodes`, which are what the model's nodes have just become.
-    pub fn play(&mut self, tasks: &mut TaskManager, clip: &Clip, nodes: &[NodeId]) -> Result<()> {
-        let mut channels: Vec<_> = clip.channels.iter().collect();
-        channels.sort_by_key(|channel| channel.node);
-        for channel in channels {
-            let Some(property) = Property::ALL.iter().position(|&part| part == channel.property) else {
-                continue;
+    /// Adds channels of one clip that all set nodes, or all set weights. The groups come in order.
+    pub fn add(&mut self, tasks: &mut TaskManager, mut bindings: Vec<Binding>) -> Result<Vec<Group>> {
+        bindings.sort_by_key(|binding| binding.slot);
+        let mut groups: Vec<Group> = Vec::new();
+        for Binding { channel, slot, rest } in bindings {
+            let (keys, interpolation) = if channel.is_constant() {
+                (&[channel.keys[0]; 2][..], Interpolation::Step)
+            } else {
+                (&channel.keys[..], channel.interpolation)
             };
-            let node = nodes[channel.node];
-            let first_key = tasks.extend(self.keys, &channel.keys)?;
+            let (first_key, steps) = (tasks.extend(self.keys, keys)?, keys.len() - 1);
             let track = Track {
-                node: node.0,
+                slot: slot as u32,
                 first_key: first_key as u32,
-                last_key: (first_key + channel.keys.len() - 1) as u32,
-                duration: clip.duration,
-                property: property as u16,
-                interpolation: channel.interpolation as u16,
+                last_key: (first_key + steps) as u32,
+                start: keys[0].time,
+                keys_a_second: steps as f32 / (keys[steps].time - keys[0].time),
+                property: channel.property.number(),
+                interpolation: interpolation as u16,
+                rest,
             };
-            let (track, at) = (tasks.extend(self.tracks, &[track])?, node.index());
-            match self.groups.last_mut() {
-                Some(Group { nodes, tracks }) if at < nodes.start + BATCH && tracks.len() < TRACKS => {
-                    (nodes.end, tracks.end) = (at + 1, track + 1);
+            let (track, batch) = (tasks.extend(self.tracks, &[track])?, slot / BATCH);
+            match groups.last_mut() {
+                Some(last) if last.batch == batch => {
+                    (last.slots.end, last.tracks.end) = (slot + 1, track + 1)
                 }
-                _ => self.groups.push(Group { nodes: at..at + 1, tracks: track..track + 1 }),
-            }
-            if self.moving.last() != Some(&node) {
-                self.moving.push(node);
+                _ => groups.push(Group { batch, slots: slot..slot + 1, tracks: track..track + 1 }),
             }
         }
-        self.duration = self.duration.max(clip.duration);
+        Ok(groups)
+    }
+
+    /// Submits a task that poses `slots` of the copy whose first slot in `buffer` is `origin`.
+    pub fn submit<T: Slot>(
+        &self,
+        tasks: &mut TaskManager,
+        (buffer, origin): (Buffer<T>, usize),
+        slots: Range<usize>,
+        samples: [Option<Sample>; LAYERS],
+    ) {
+        let (first, posed) = (slots.start, buffer.update(origin + slots.start..origin + slots.end));
+        let access = (posed, self.tracks.reach(..), self.keys.reach(..));
+        tasks.task("animate", access, move |spe, (pose, tracks, keys)| {
+            let mut reader =
+                Reader { spe, tracks, keys, first, track: spe.alloc(1)?, pair: spe.alloc_one()? };
+            match samples {
+                [Some(only), None, ..] if only.share == 1.0 => reader.apply(only, pose),
+                _ => reader.mix(samples.into_iter().flatten(), pose),
+            }
+        });
+    }
+}
+
+/// A task's way to the tracks.
+struct Reader<'a> {
+    spe: &'a Spe<'a>,
+    tracks: Reach<'a, Track>,
+    keys: Reach<'a, Key>,
+    /// The slot at which the task's pose starts.
+    first: usize,
+    track: &'a mut [Track],
+    pair: &'a mut [Key; 2],
+}
+
+impl Reader<'_> {
+    fn track(&mut self, index: usize) -> cerium_core::Result<(Track, Property)> {
+        self.spe.get(self.tracks, index, self.track)?;
+        Ok((self.track[0], Property::ALL[usize::from(self.track[0].property)]))
+    }
+
+    fn apply<T: Slot>(&mut self, sample: Sample, pose: &mut [T]) -> cerium_core::Result {
+        for index in sample.tracks() {
+            let (track, property) = self.track(index)?;
+            self.get_keys_around(&track, sample.time)?;
+            let curve = Interpolation::ALL[usize::from(track.interpolation)];
+            pose[track.slot as usize - self.first]
+                .set(property, curve.between(property, self.pair, sample.time));
+        }
         Ok(())
     }
 
-    /// Submits the tasks that pose every animated node as it is after `seconds`.
-    pub fn pose(&self, tasks: &mut TaskManager, graph: &mut Graph, seconds: f64) {
-        for Group { nodes, tracks } in &self.groups {
-            let first = nodes.start;
-            let access =
-                (graph.links.update(nodes.clone()), self.tracks.read(tracks.clone()), self.keys.reach(..));
-            tasks.task("animate", access, move |spe, (links, tracks, keys)| {
-                let pair = spe.alloc_one::<[Key; 2]>()?;
-                for clip in tracks.chunk_by(|a, b| a.duration == b.duration) {
-                    let time = looped(seconds, clip[0].duration);
-                    for track in clip {
-                        track.get_keys_around(time, spe, keys, pair)?;
-                        let property = Property::ALL[usize::from(track.property)];
-                        let value = Interpolation::ALL[usize::from(track.interpolation)]
-                            .between(property, pair, time);
-                        property.set(&mut links[track.node as usize - first].transform, value);
-                    }
-                }
-                Ok(())
-            });
-        }
-        self.moving.iter().for_each(|&node| graph.moved(node));
-    }
-}
-
-impl Track {
-    /// A binary search by DMA, so that a track may have more keys than a local store holds.
-    fn get_keys_around(
-        &self,
-        time: f32,
-        spe: &Spe,
-        keys: Reach<Key>,
-        pair: &mut [Key; 2],
+    /// A cross-fade. What one clip sets and another does not, the other leaves at rest.
+    fn mix<T: Slot>(
+        &mut self,
+        samples: impl Iterator<Item = Sample> + Clone,
+        pose: &mut [T],
     ) -> cerium_core::Result {
-        let (mut before, mut after) = (self.first_key as usize, self.last_key as usize);
-        while after - before > 1 {
-            let middle = before.midpoint(after);
-            spe.get(keys, middle, &mut pair[..1])?;
-            *(if pair[0].time <= time { &mut before } else { &mut after }) = middle;
+        for index in samples.clone().flat_map(Sample::tracks) {
+            let (track, property) = self.track(index)?;
+            pose[track.slot as usize - self.first].set(property, track.rest);
         }
-        spe.get(keys, before, &mut pair[..1])?;
-        spe.get(keys, after, &mut pair[1..])
+        let (rest, layer) = (self.spe.alloc_stale(pose.len())?, self.spe.alloc_stale(pose.len())?);
+        rest.copy_from_slice(pose);
+        for sample in samples {
+            layer.copy_from_slice(rest);
+            self.apply(sample, layer)?;
+            if sample.share == 1.0 {
+                pose.copy_from_slice(layer);
+            } else {
+                pose.iter_mut().zip(&*layer).for_each(|(slot, other)| slot.move_towards(other, sample.share));
+            }
+        }
+        Ok(())
     }
-}
 
-/// The time within a clip that loops. Rounding to a key's precision comes last, so that it stays exact.
-fn looped(seconds: f64, duration: f32) -> f32 {
-    let time = seconds.rem_euclid(duration.into()) as f32;
-    if time < duration { time } else { 0.0 }
+    /// A guess, and then a binary search by DMA, so that a track may have more keys than a local store holds.
+    fn get_keys_around(&mut self, track: &Track, time: f32) -> cerium_core::Result {
+        // The pair that we want starts at one of `low..=high`.
+        let (mut low, mut high) = (track.first_key as usize, track.last_key as usize - 1);
+        let mut next = low + (((time - track.start) * track.keys_a_second) as usize).min(high - low);
+        loop {
+            self.spe.get(self.keys, next, self.pair)?;
+            if time < self.pair[0].time && next > low {
+                high = next - 1;
+            } else if time >= self.pair[1].time && next < high {
+                low = next + 1;
+            } else {
+                return Ok(());
+            }
+            next = low.midpoint(high);
+        }
+    }
 }

@@ -104,11 +104,26 @@ impl Channel {
     pub fn keys(&self) -> &[Key] {
         &self.keys
     }
+
+    /// Exporters write every property of every joint, and most never change.
+    pub(crate) fn is_constant(&self) -> bool {
+        let may_bend = self.interpolation == Interpolation::Cubic && self.keys.len() > 1;
+        !may_bend && self.keys.iter().all(|key| key.value == self.keys[0].value)
+    }
 }
 
 impl Property {
     /// In the order of their numbers, by which tasks know them.
-    pub(crate) const ALL: [Self; 3] = [Self::Position, Self::Rotation, Self::Scale];
+    pub(crate) const ALL: [Self; 4] = [Self::Position, Self::Rotation, Self::Scale, Self::Weight(0)];
+
+    pub(crate) fn number(self) -> u16 {
+        match self {
+            Self::Position => 0,
+            Self::Rotation => 1,
+            Self::Scale => 2,
+            Self::Weight(_) => 3,
+        }
+    }
 
     pub(crate) fn set(self, transform: &mut Transform, value: Vec4) {
         match self {

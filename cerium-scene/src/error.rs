@@ -23,6 +23,20 @@ pub enum Error {
     /// No node has this name.
     #[error("the scene has no node named {0:?}")]
     NoSuchNode(String),
+    /// The model has no such clip.
+    #[error("the model has no clip {asked}; it has {known}")]
+    NoSuchClip {
+        /// The name, in quotes, or the number.
+        asked: String,
+        /// Its clips' numbers and names.
+        known: String,
+    },
+    /// Clips play on the node that [`Scene::add`](crate::Scene::add) returned, and on no other.
+    #[error("{0:?} is not the root of a model: use the node that `add` or `add_copy` returned")]
+    NotARoot(crate::NodeId),
+    /// The node has no lens.
+    #[error("the node is not a camera")]
+    NotACamera(crate::NodeId),
     /// The node was made by another scene.
     #[error("{0:?} is not in this scene")]
     ForeignNode(crate::NodeId),

@@ -43,9 +43,9 @@ impl Link {
 pub struct Graph {
     pub links: Buffer<Link>,
     pub draws: Buffer<Draw>,
-    /// For each node, where the drawn nodes among it and its descendants end. Zero if there are none.
-    drawn_end: Vec<u32>,
-    /// For each batch, the largest `drawn_end` of its nodes that have moved.
+    /// For each node, where the nodes that are kept placed end, among it and its descendants. Zero if there are none.
+    placed_end: Vec<u32>,
+    /// For each batch, the largest `placed_end` of its nodes that have moved.
     stale_end: Vec<u32>,
     /// The most ancestors that any node has.
     depth: usize,
@@ -54,7 +54,7 @@ pub struct Graph {
 impl Graph {
     pub fn new(tasks: &mut TaskManager) -> Self {
         let (links, draws) = (tasks.buffer(0), tasks.buffer(0));
-        Self { links, draws, drawn_end: Vec::new(), stale_end: Vec::new(), depth: 0 }
+        Self { links, draws, placed_end: Vec::new(), stale_end: Vec::new(), depth: 0 }
     }
 
     pub fn free(self, tasks: &mut TaskManager) -> Result<()> {
@@ -63,7 +63,7 @@ impl Graph {
     }
 
     pub fn len(&self) -> usize {
-        self.drawn_end.len()
+        self.placed_end.len()
     }
 
     /// Adds a node after all the others.
@@ -78,24 +78,37 @@ impl Graph {
         let parent = parent.map(|parent| self.check(parent)).transpose()?;
         let link = Link { transform, parent: parent.map_or(0, |parent| parent as u32 + 1) };
         let depth = ancestors(tasks.read(self.links)?, &link).count();
-        if self.len() == limits::NODES || depth > limits::DEPTH {
-            let (nodes, depth) = (limits::NODES, limits::DEPTH);
-            return Err(Error::Invalid(format!(
-                "a scene holds at most {nodes} nodes, each with {depth} ancestors"
-            )));
+        self.check_room(1)?;
+        if depth > limits::DEPTH {
+            return Err(Error::Invalid(format!("a node may have at most {} ancestors", limits::DEPTH)));
         }
         tasks.extend(self.links, &[link])?;
         tasks.extend(self.draws, &[draw.unwrap_or(Draw::HIDDEN)])?;
         self.depth = self.depth.max(depth);
-        self.drawn_end.push(0);
+        self.placed_end.push(0);
         self.stale_end.resize(self.len().div_ceil(BATCH), 0);
         if draw.is_some() {
-            for carrier in ancestors(tasks.read(self.links)?, &link).chain([node.index()]) {
-                self.drawn_end[carrier] = node.0 + 1;
-            }
-            self.moved(node);
+            self.keep_placed(tasks, node)?;
         }
         Ok(node)
+    }
+
+    /// Fails unless it can take `more` nodes.
+    pub fn check_room(&self, more: usize) -> Result<()> {
+        if self.len() + more > limits::NODES {
+            return Err(Error::Invalid(format!("a scene holds at most {} nodes", limits::NODES)));
+        }
+        Ok(())
+    }
+
+    /// From now on the node's entry of the draw list follows it. A mesh, a joint or a light needs that.
+    pub fn keep_placed(&mut self, tasks: &mut TaskManager, node: NodeId) -> Result<()> {
+        let links = tasks.read(self.links)?;
+        for carrier in ancestors(links, &links[node.index()]).chain([node.index()]) {
+            self.placed_end[carrier] = self.placed_end[carrier].max(node.0 + 1);
+        }
+        self.moved(node);
+        Ok(())
     }
 
     /// The node's number, if it is one of ours.
@@ -108,7 +121,7 @@ impl Graph {
     #[inline]
     pub fn moved(&mut self, node: NodeId) {
         let stale_end = &mut self.stale_end[node.index() / BATCH];
-        *stale_end = self.drawn_end[node.index()].max(*stale_end);
+        *stale_end = self.placed_end[node.index()].max(*stale_end);
     }
 
     /// From the node's space to the world's, bit for bit as the place tasks work it out.
@@ -120,7 +133,8 @@ impl Graph {
     }
 
     /// Submits a place task for each batch that may hold a moved node or a descendant of one.
-    pub fn place(&mut self, tasks: &mut TaskManager) {
+    /// Returns whether there was any.
+    pub fn place(&mut self, tasks: &mut TaskManager) -> bool {
         let mut run: Range<usize> = 0..0;
         for batch in 0..self.stale_end.len() {
             let (start, end) = (batch * BATCH, std::mem::take(&mut self.stale_end[batch]) as usize);
@@ -130,7 +144,8 @@ impl Graph {
             }
             run.end = run.end.max(end);
         }
-        place::submit(tasks, self.links, self.draws, run, self.depth);
+        place::submit(tasks, self.links, self.draws, run.clone(), self.depth);
+        !run.is_empty()
     }
 }
 

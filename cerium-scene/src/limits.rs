@@ -25,10 +25,13 @@ pub const TEXELS: u64 = 1 << 31;
 pub const KEYS: u64 = 1 << 26;
 
 /// Joints in a skin.
-pub const JOINTS: usize = 1 << 16;
+pub const JOINTS: usize = cerium_render::Mesh::MAX_JOINTS;
 
 /// Morph targets of a mesh.
 pub const MORPH_TARGETS: usize = 1 << 12;
+
+/// Morph weights of all nodes.
+pub const WEIGHTS: u64 = 1 << 24;
 
 /// Lights in a scene.
 pub const LIGHTS: usize = 1024;

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use cerium_render::{Lens, Light, Material, Mesh};
 use glam::Affine3A;
+use rayon::prelude::*;
 
 use crate::{Clip, Error, Result, Texture, Transform};
 
@@ -137,7 +138,22 @@ impl Model {
         all_sound(skins, "skin", "nodes that exist")?;
         let scenes = self.scenes.iter().map(|scene| scene.roots.iter().all(|&root| exists(root)));
         all_sound(scenes, "scene", "nodes that exist")?;
-        all_sound(clips, "clip", "nodes that exist")
+        all_sound(clips, "clip", "nodes that exist")?;
+        match self.short_skin() {
+            Some((node, cause)) => Err(Error::Invalid(format!("node {node} of the model: {cause}"))),
+            None => Ok(()),
+        }
+    }
+
+    /// The first node whose skin lacks a joint that its mesh uses, with a sentence that says so.
+    pub(crate) fn short_skin(&self) -> Option<(usize, String)> {
+        let needs: Vec<usize> = self.primitives.par_iter().map(|primitive| primitive.mesh.joints()).collect();
+        self.nodes.iter().enumerate().find_map(|(index, node)| {
+            let (has, needs) =
+                (self.skins[node.skin?].joints.len(), *needs[node.primitives.clone()].iter().max()?);
+            (needs > has)
+                .then(|| (index, format!("a vertex uses joint {}, but its skin has only {has}", needs - 1)))
+        })
     }
 }
 

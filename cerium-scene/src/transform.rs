@@ -66,6 +66,19 @@ impl Transform {
         }
     }
 
+    /// `share` of the way to `other`, from 0 to 1. The rotation goes the short way round.
+    #[must_use]
+    pub fn towards(self, other: Self, share: f32) -> Self {
+        let part = |from: Vec3, to: Vec3| from + (to - from) * share;
+        let turns = self.rotation != other.rotation;
+        Self {
+            position: part(self.position, other.position),
+            rotation: if turns { self.rotation.slerp(other.rotation, share) } else { self.rotation },
+            scale: part(self.scale, other.scale),
+            shear: part(self.shear, other.shear),
+        }
+    }
+
     /// The matrix that takes the node's own points to its parent's.
     #[inline]
     pub fn matrix(&self) -> Affine3A {
