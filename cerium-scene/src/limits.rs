@@ -9,7 +9,7 @@ pub const NODES: usize = 1 << 22;
 /// Ancestors of a node. A task holds such a chain in its local store.
 pub const DEPTH: usize = 1024;
 
-/// Triangles in a file's meshes, each mesh counted once however often it is placed.
+/// Triangles, lines and points in a file's meshes, each mesh counted once however often it is placed.
 pub const TRIANGLES: u64 = 1 << 27;
 
 /// Corners of one face of an OBJ file.
@@ -27,8 +27,14 @@ pub const KEYS: u64 = 1 << 26;
 /// Joints in a skin.
 pub const JOINTS: usize = cerium_render::Mesh::MAX_JOINTS;
 
+/// Joints that carry one vertex of a glTF file.
+pub const INFLUENCES: usize = 64;
+
 /// Morph targets of a mesh.
 pub const MORPH_TARGETS: usize = 1 << 12;
+
+/// Vertices in all of a file's morph targets.
+pub const MORPHED_VERTICES: u64 = 1 << 26;
 
 /// Morph weights of all nodes.
 pub const WEIGHTS: u64 = 1 << 24;

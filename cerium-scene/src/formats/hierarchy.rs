@@ -11,7 +11,7 @@ pub struct Visit {
     pub parent: Option<usize>,
 }
 
-/// Visits the trees under `roots`, or under every node without a parent, depth first.
+/// Visits the trees under every node without a parent, depth first, or else under those of them in `roots`.
 pub fn depth_first(
     children: &[Vec<usize>],
     roots: Option<&[usize]>,
@@ -22,12 +22,8 @@ pub fn depth_first(
     let orphans: Vec<usize> = (0..children.len()).filter(|&node| parents[node].is_none()).collect();
 
     let mut visits = Vec::new();
-    let mut seen = vec![false; children.len()];
     let mut waiting: Vec<_> = roots.unwrap_or(&orphans).iter().rev().map(|&root| (root, None, 0)).collect();
     while let Some((node, parent, depth)) = waiting.pop() {
-        if std::mem::replace(&mut seen[node], true) {
-            return Err(Fault::new("it stands in the scene twice").at(place(node)));
-        }
         // A scene adds a root above a model, and may add primitives below its nodes.
         limits::check(depth, limits::DEPTH as u64 - 2, "ancestors").at(|| place(node))?;
         waiting.extend(children[node].iter().rev().map(|&child| (child, Some(visits.len()), depth + 1)));
@@ -37,7 +33,10 @@ pub fn depth_first(
 }
 
 /// Each node's parent, once no node has two and no chain of parents is a loop.
-fn parents(children: &[Vec<usize>], place: impl Fn(usize) -> String) -> Result<Vec<Option<usize>>, Fault> {
+pub fn parents(
+    children: &[Vec<usize>],
+    place: impl Fn(usize) -> String,
+) -> Result<Vec<Option<usize>>, Fault> {
     let mut parents = vec![None; children.len()];
     for (parent, children) in children.iter().enumerate() {
         for &child in children {

@@ -137,7 +137,7 @@ fn empty_scenes_and_channels_without_nodes_are_allowed() {
 }
 
 #[test]
-fn strips_and_fans_keep_their_faces_forward() {
+fn every_mode_joins_its_corners_and_keeps_its_faces_forward() {
     let mode = |mode: u32| {
         load(changed(&[
             ("/meshes/0/primitives/0/mode", json!(mode)),
@@ -146,7 +146,11 @@ fn strips_and_fans_keep_their_faces_forward() {
     };
     assert_eq!(mode(5).primitives[0].mesh.triangles, [[0, 1, 2], [1, 3, 2]]);
     assert_eq!(mode(6).primitives[0].mesh.triangles, [[1, 2, 0], [2, 3, 0]]);
-    assert_eq!((mode(1).triangles(), mode(1).omissions), (0, vec!["points and lines are left out".into()]));
+    assert_eq!(mode(0).primitives[0].mesh.points, [0, 1, 2, 3]);
+    assert_eq!(mode(1).primitives[0].mesh.lines, [[0, 1], [2, 3]]);
+    assert_eq!(mode(2).primitives[0].mesh.lines, [[0, 1], [1, 2], [2, 3], [3, 0]]);
+    assert_eq!(mode(3).primitives[0].mesh.lines, [[0, 1], [1, 2], [2, 3]]);
+    assert_eq!(mode(3).triangles(), 0);
 }
 
 #[test]

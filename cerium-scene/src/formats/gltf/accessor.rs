@@ -1,15 +1,45 @@
 //! Accessors: a buffer's bytes read as rows of numbers, whether packed, interleaved, quantised or sparse.
 
+use bytemuck::Pod;
 use gltf::json::accessor::sparse::Sparse;
 use gltf::json::accessor::{ComponentType, Type};
 use gltf::json::{self, Index};
+use rayon::prelude::*;
 
 use super::document::{Document, known, part};
 use crate::error::{At, Fault, refuse};
 use crate::limits;
 
-/// What a row holds when the accessor has no buffer view: up to four zeros of four bytes.
-const ZEROS: [u8; 16] = [0; 16];
+/// What a row holds when the accessor has no buffer view: up to sixteen zeros of four bytes.
+const ZEROS: [u8; 64] = [0; 64];
+/// Without a view, nothing in the file backs an accessor's count.
+const MOST_ROWS_OF_ZEROS: u64 = 1 << 24;
+/// A long list is read in runs that stay in a cache while they are checked, and threads share them out.
+const ROWS_A_RUN: usize = 1 << 14;
+
+/// Which of an accessor's rows to read.
+#[derive(Clone, Copy)]
+pub enum Rows<'a> {
+    First(usize),
+    These(&'a [u32]),
+}
+
+impl Rows<'_> {
+    fn len(self) -> usize {
+        match self {
+            Self::First(count) => count,
+            Self::These(rows) => rows.len(),
+        }
+    }
+
+    #[inline]
+    fn nth(self, place: usize) -> usize {
+        match self {
+            Self::First(_) => place,
+            Self::These(rows) => rows[place] as usize,
+        }
+    }
+}
 
 /// An accessor whose rows are known to lie inside its buffer.
 pub struct Accessor<'a> {
@@ -47,7 +77,8 @@ impl<'a> Accessor<'a> {
         let row = width * component.size();
         let (bytes, stride) = match entry.buffer_view {
             Some(view) => rows(document, view, entry.byte_offset.unwrap_or_default().0, count, row)?,
-            None => (&ZEROS[..], 0),
+            None => limits::check(entry.count.0, MOST_ROWS_OF_ZEROS, "rows without a bufferView")
+                .map(|()| (&ZEROS[..], 0))?,
         };
         let replaced = match &entry.sparse {
             Some(sparse) => replaced_rows(document, sparse, count, row).at(|| "sparse")?,
@@ -63,29 +94,57 @@ impl<'a> Accessor<'a> {
         }
     }
 
+    /// The bytes from row `first` on, if the rows lie end to end and none is replaced.
+    fn packed(&self, first: usize) -> Option<&'a [u8]> {
+        let is_packed = self.replaced.is_empty() && self.stride == self.width * self.component.size();
+        is_packed.then(|| &self.bytes[first * self.stride..])
+    }
+
     /// Every row, as the number of a vertex.
     pub fn indices(&self) -> Result<Vec<u32>, Fault> {
         check_unsigned(self.component).at(|| format!("accessors[{}]", self.index))?;
-        Ok((0..self.count).map(|row| unsigned(self.component, self.row(row))).collect())
+        in_runs(self.count, |first, run: &mut [u32]| {
+            match (self.packed(first), self.component) {
+                (Some(bytes), ComponentType::U32) => decode(run, bytes, u32::from_le_bytes),
+                (Some(bytes), ComponentType::U16) => decode(run, bytes, |two| u16::from_le_bytes(two).into()),
+                _ => run
+                    .iter_mut()
+                    .zip(first..)
+                    .for_each(|(at, row)| *at = unsigned(self.component, self.row(row))),
+            }
+            Ok(())
+        })
     }
 
-    /// The rows asked for. Columns that the accessor lacks are one, as a colour's alpha should be.
-    pub fn floats<const N: usize, T: From<[f32; N]>>(
-        &self,
-        rows: impl ExactSizeIterator<Item = usize>,
-    ) -> Result<Vec<T>, Fault> {
-        let size = self.component.size();
-        let mut all = Vec::with_capacity(rows.len());
-        for row in rows {
-            let bytes = self.row(row);
-            let column = |column| if column < self.width { self.float(&bytes[column * size..]) } else { 1.0 };
-            let numbers: [f32; N] = std::array::from_fn(column);
-            if !numbers.iter().all(|number| number.is_finite()) {
+    /// The rows asked for, as `T`s of `N` floats. Columns that the accessor lacks are one, as a colour's
+    /// alpha should be.
+    pub fn floats<const N: usize, T: Pod + Send>(&self, rows: Rows) -> Result<Vec<T>, Fault> {
+        const { assert!(size_of::<T>() == size_of::<[f32; N]>()) };
+        let (size, is_plain) =
+            (self.component.size(), self.component == ComponentType::F32 && self.width == N);
+        in_runs(rows.len(), |first, run: &mut [T]| {
+            let run: &mut [[f32; N]] = bytemuck::cast_slice_mut(run);
+            match (rows, self.packed(first)) {
+                (Rows::First(_), Some(bytes)) if is_plain => {
+                    decode(run.as_flattened_mut(), bytes, f32::from_le_bytes)
+                }
+                _ => run.iter_mut().zip(first..).for_each(|(numbers, place)| {
+                    let bytes = self.row(rows.nth(place));
+                    let column = |at| if at < self.width { self.float(&bytes[at * size..]) } else { 1.0 };
+                    *numbers = std::array::from_fn(column);
+                }),
+            }
+            // A fold has no early exit, so it runs in SIMD.
+            let is_finite =
+                |numbers: &[f32]| numbers.iter().fold(true, |all, number| all & number.is_finite());
+            if !is_finite(run.as_flattened())
+                && let Some(place) = run.iter().position(|numbers| !is_finite(numbers))
+            {
+                let (row, numbers) = (rows.nth(first + place), &run[place][..self.width.min(N)]);
                 refuse!("row {row} of accessors[{}] is {numbers:?}, which is not finite", self.index);
             }
-            all.push(numbers.into());
-        }
-        Ok(all)
+            Ok(())
+        })
     }
 
     #[inline]
@@ -100,6 +159,24 @@ impl<'a> Accessor<'a> {
         };
         if self.normalized { f32::max(value / largest, -1.0) } else { value }
     }
+}
+
+/// A list that `fill` writes run by run, given the place of each. Of several faults, the first counts.
+fn in_runs<T: Pod + Send>(
+    count: usize,
+    fill: impl Fn(usize, &mut [T]) -> Result<(), Fault> + Sync,
+) -> Result<Vec<T>, Fault> {
+    let mut all = bytemuck::zeroed_vec(count);
+    if count <= ROWS_A_RUN {
+        return fill(0, &mut all).map(|()| all);
+    }
+    let runs = all.par_chunks_mut(ROWS_A_RUN).enumerate();
+    runs.find_map_first(|(number, run)| fill(number * ROWS_A_RUN, run).err()).map_or(Ok(all), Err)
+}
+
+#[inline]
+fn decode<const N: usize, T>(numbers: &mut [T], bytes: &[u8], one: impl Fn([u8; N]) -> T) {
+    numbers.iter_mut().zip(bytes.as_chunks().0).for_each(|(number, &bytes)| *number = one(bytes));
 }
 
 /// The bytes of `count` rows of `row` bytes, and the step from one row to the next.

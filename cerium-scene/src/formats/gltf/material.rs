@@ -1,7 +1,7 @@
 //! A glTF material's base colour, texture and alpha.
 
 use cerium_render::{Alpha, Filter, Material, Wrap};
-use glam::{Affine2, Vec4};
+use glam::{Affine2, Vec3, Vec4};
 use gltf::json::material::AlphaMode;
 use gltf::json::texture::{Info, MagFilter, WrappingMode};
 use gltf::json::validation::Checked;
@@ -14,22 +14,22 @@ use crate::error::{At, Fault, refuse};
 
 /// Reads a material. The paint's texture is for now the number of one of the file's images.
 pub fn read(document: &Document, entry: &json::Material) -> Result<(Paint, Option<Mapping>), Fault> {
-    let base = &entry.pbr_metallic_roughness;
+    let (colour, info, glows) = look(entry);
     let mut material = Material {
-        colour: Vec4::from(base.base_color_factor.0),
+        colour,
         alpha: match known(entry.alpha_mode, "alphaMode")? {
             AlphaMode::Opaque => Alpha::Opaque,
             AlphaMode::Mask => Alpha::CutOut(entry.alpha_cutoff.unwrap_or_default().0),
             AlphaMode::Blend => Alpha::Blend,
         },
         two_sided: entry.double_sided,
-        unlit: entry.extensions.as_ref().is_some_and(|extensions| extensions.unlit.is_some()),
+        unlit: glows,
         ..Material::default()
     };
     if !material.colour.is_finite() {
-        refuse!("its baseColorFactor is not finite");
+        refuse!("its baseColorFactor or emissiveFactor is not finite");
     }
-    let Some(info) = &base.base_color_texture else { return Ok((Paint { material, texture: None }, None)) };
+    let Some(info) = info else { return Ok((Paint { material, texture: None }, None)) };
 
     let texture = document.get("textures", info.index)?;
     let place = || format!("textures[{}]", info.index);
@@ -47,6 +47,25 @@ pub fn read(document: &Document, entry: &json::Material) -> Result<(Paint, Optio
         }
     }
     Ok((Paint { material, texture: Some(texture.source.value()) }, Some(mapping(info))))
+}
+
+/// The one colour and texture that stand for the material, and whether they show without light.
+fn look(entry: &json::Material) -> (Vec4, Option<&Info>, bool) {
+    let (extensions, metal) = (entry.extensions.as_ref(), &entry.pbr_metallic_roughness);
+    let (colour, texture) = match extensions.and_then(|all| all.pbr_specular_glossiness.as_ref()) {
+        Some(older) => (Vec4::from(older.diffuse_factor.0), older.diffuse_texture.as_ref()),
+        None => (Vec4::from(metal.base_color_factor.0), metal.base_color_texture.as_ref()),
+    };
+    if extensions.is_some_and(|all| all.unlit.is_some()) {
+        return (colour, texture, true);
+    }
+    // A pixel has no term for emission, so it shows only where it would drown the base colour.
+    let (glow, glow_texture) = (Vec3::from(entry.emissive_factor.0), entry.emissive_texture.as_ref());
+    let (base, is_plain) = (colour.truncate().max_element(), texture.is_none() && glow_texture.is_none());
+    if glow.max_element() > 0.0 && (base == 0.0 || is_plain && glow.max_element() >= base) {
+        return (glow.extend(colour.w), glow_texture, true);
+    }
+    (colour, texture, false)
 }
 
 fn wrap(mode: Checked<WrappingMode>, field: &str) -> Result<Wrap, Fault> {

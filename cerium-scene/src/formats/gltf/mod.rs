@@ -1,4 +1,4 @@
-//! glTF 2.0 and GLB. Only what the chosen scene shows is read.
+//! glTF 2.0 and GLB. Only what its scenes show is read.
 
 mod accessor;
 mod animation;
@@ -7,21 +7,21 @@ mod material;
 mod mesh;
 mod node;
 mod parse;
+mod skin;
+mod tree;
 
-use std::collections::HashMap;
 use std::ops::Range;
 
-use gltf::json::mesh::Mode;
-use gltf::json::validation::Checked;
+use foldhash::HashMap;
 use gltf::json::{self, Index};
 
 use self::document::{Document, place};
-use self::mesh::Mapping;
-use super::hierarchy::{Visit, depth_first};
+use self::mesh::{Mapping, Size};
+use self::tree::Tree;
 use super::{Source, in_parallel};
 use crate::error::{At, Fault, refuse};
 use crate::texture::decode_distinct;
-use crate::{Clip, Model, ModelNode, Paint, Primitive, Texture, limits};
+use crate::{Clip, Model, ModelNode, Paint, Primitive, Skin, Texture, limits};
 
 pub fn load_binary(bytes: &[u8], source: &Source) -> Result<Model, Fault> {
     // The header is a signature, a version and a length. `gltf` would subtract 12 from any length.
@@ -40,58 +40,54 @@ pub fn load_binary(bytes: &[u8], source: &Source) -> Result<Model, Fault> {
 
 pub fn load(json: &[u8], chunk: Option<&[u8]>, source: &Source) -> Result<Model, Fault> {
     let document = &Document::open(json, chunk, source)?;
-    let visits = visits(document)?;
-    let mut shown = Shown::default();
-    let mut nodes = Vec::new();
-    for visit in &visits {
-        let entry = &document.root.nodes[visit.node];
-        nodes.push(shown.node(document, entry, visit.parent).at(|| place("nodes", visit.node, &entry.name))?);
+    let (tree, mut shown) = (Tree::new(document)?, Shown::default());
+    let node_place = |node: usize| place("nodes", node, &document.root.nodes[node].name);
+    let mut nodes = Vec::with_capacity(tree.visits.len());
+    for (visit, &is_shown) in tree.visits.iter().zip(&tree.shown) {
+        let node =
+            shown.node(document, &document.root.nodes[visit.node], is_shown).at(|| node_place(visit.node))?;
+        nodes.push(ModelNode { parent: visit.parent, ..node });
     }
-    limits::check(shown.triangles, limits::TRIANGLES, "triangles")?;
+    limits::check(shown.size.pieces, limits::TRIANGLES, "triangles, lines and points")?;
+    limits::check(shown.size.offsets, limits::MORPHED_VERTICES, "vertices of morph targets")?;
     let with_primitives = nodes.iter().map(|node| node.primitives.len().max(1) as u64).sum();
     limits::check(with_primitives, limits::NODES as u64 - 1, "nodes and their primitives")?;
+    let lights = nodes.iter().filter(|node| node.light.is_some()).count();
+    limits::check(lights as u64, limits::LIGHTS as u64, "lights")?;
 
     let Shown { primitives, mut paints, .. } = shown;
-    let (textures, primitives) = rayon::join(
+    let (textures, (primitives, clips)) = rayon::join(
         || textures(document, &mut paints),
-        || in_parallel(&primitives, |wanted| wanted.read(document)),
+        || {
+            rayon::join(
+                || in_parallel(&primitives, |wanted| wanted.read(document)),
+                || clips(document, &tree),
+            )
+        },
     );
-    Ok(Model {
+    let model = Model {
         nodes,
         primitives: primitives?,
         textures: textures?,
         paints,
-        clips: clips(document, &visits)?,
+        skins: skins(document, &tree)?,
+        clips: clips?,
+        scenes: tree.scenes,
+        scene: tree.scene,
         omissions: omissions(&document.root),
-        ..Model::default()
-    })
-}
-
-/// The nodes of the default scene, else of the first, else all of them.
-fn visits(document: &Document) -> Result<Vec<Visit>, Fault> {
-    let root = &document.root;
-    let numbers = |nodes: &[Index<json::Node>]| -> Result<Vec<usize>, Fault> {
-        nodes.iter().map(|&node| document.get("nodes", node).map(|_| node.value())).collect()
     };
-    let place = |index: usize| place("nodes", index, &root.nodes[index].name);
-    let mut children = Vec::new();
-    for (index, node) in root.nodes.iter().enumerate() {
-        children.push(numbers(node.children.as_deref().unwrap_or_default()).at(|| place(index))?);
+    match model.short_skin() {
+        Some((node, cause)) => Err(Fault::new(cause).at(node_place(tree.visits[node].node))),
+        None => Ok(model),
     }
-    let roots = match root.scene.or((!root.scenes.is_empty()).then(|| Index::new(0))) {
-        Some(index) => {
-            Some(numbers(&document.get("scenes", index)?.nodes).at(|| format!("scenes[{index}]"))?)
-        }
-        None => None,
-    };
-    depth_first(&children, roots.as_deref(), place)
 }
 
 /// The meshes and materials that the nodes so far show, each noted once.
 #[derive(Default)]
 struct Shown {
     primitives: Vec<Wanted>,
-    triangles: u64,
+    size: Size,
+    weights: u64,
     paints: Vec<Paint>,
     meshes: HashMap<usize, Range<usize>>,
     materials: HashMap<Option<usize>, (usize, Option<Mapping>)>,
@@ -106,20 +102,25 @@ struct Wanted {
 }
 
 impl Shown {
-    fn node(
-        &mut self,
-        document: &Document,
-        entry: &json::Node,
-        parent: Option<usize>,
-    ) -> Result<ModelNode, Fault> {
+    fn node(&mut self, document: &Document, entry: &json::Node, is_shown: bool) -> Result<ModelNode, Fault> {
+        let (name, transform) = (entry.name.clone().unwrap_or_default(), node::transform(entry)?);
+        if !is_shown {
+            return Ok(ModelNode { name, transform, ..ModelNode::default() });
+        }
+        let weights = node::weights(document, entry)?;
+        self.weights += weights.len() as u64;
+        limits::check(self.weights, limits::WEIGHTS, "morph weights")?;
         let lens = |index| node::lens(document.get("cameras", index)?).at(|| format!("cameras[{index}]"));
+        let light = entry.extensions.as_ref().and_then(|all| all.khr_lights_punctual.as_ref());
         Ok(ModelNode {
-            name: entry.name.clone().unwrap_or_default(),
-            parent,
-            transform: node::transform(entry)?,
+            name,
+            parent: None,
+            transform,
             primitives: entry.mesh.map(|mesh| self.mesh(document, mesh)).transpose()?.unwrap_or_default(),
             lens: entry.camera.map(lens).transpose()?,
-            ..ModelNode::default()
+            light: light.map(|light| node::light(document, light.light)).transpose()?,
+            skin: entry.skin.map(|skin| document.get("skins", skin).map(|_| skin.value())).transpose()?,
+            weights: weights.to_vec(),
         })
     }
 
@@ -131,11 +132,12 @@ impl Shown {
         let first = self.primitives.len();
         for (primitive, entry) in document.get("meshes", index)?.primitives.iter().enumerate() {
             let place = || primitive_place(document, mesh, primitive);
-            let triangles = mesh::triangle_count(document, entry).at(place)?;
-            if triangles > 0 {
+            let size = mesh::size(document, entry).at(place)?;
+            if size.pieces > 0 {
                 let (paint, mapping) = self.material(document, entry.material).at(place)?;
                 self.primitives.push(Wanted { mesh, primitive, paint, mapping });
-                self.triangles = self.triangles.saturating_add(triangles);
+                self.size.pieces = self.size.pieces.saturating_add(size.pieces);
+                self.size.offsets = self.size.offsets.saturating_add(size.offsets);
             }
         }
         self.meshes.insert(mesh, first..self.primitives.len());
@@ -189,35 +191,30 @@ fn textures(document: &Document, paints: &mut [Paint]) -> Result<Vec<Texture>, F
     Ok(textures)
 }
 
-fn clips(document: &Document, visits: &[Visit]) -> Result<Vec<Clip>, Fault> {
-    let animations = &document.root.animations;
-    let keys =
-        animations.iter().map(|entry| animation::key_count(document, entry)).fold(0, u64::saturating_add);
-    limits::check(keys, limits::KEYS, "animation keys")?;
-    let mut placed = vec![None; document.root.nodes.len()];
-    for (number, visit) in visits.iter().enumerate() {
-        placed[visit.node] = Some(number);
-    }
-    let read = |(index, entry): (usize, &json::Animation)| {
-        animation::read(document, entry, &placed).at(|| place("animations", index, &entry.name))
+fn skins(document: &Document, tree: &Tree) -> Result<Vec<Skin>, Fault> {
+    let read = |(index, entry): (usize, &json::Skin)| {
+        skin::read(document, entry, tree).at(|| place("skins", index, &entry.name))
     };
-    animations.iter().enumerate().map(read).collect()
+    document.root.skins.iter().enumerate().map(read).collect()
 }
 
+fn clips(document: &Document, tree: &Tree) -> Result<Vec<Clip>, Fault> {
+    let animations = Vec::from_iter(document.root.animations.iter().enumerate());
+    let keys = animations.iter().map(|(_, entry)| animation::key_count(document, entry));
+    limits::check(keys.fold(0, u64::saturating_add), limits::KEYS, "animation keys")?;
+    in_parallel(&animations, |&(index, entry)| {
+        animation::read(document, entry, &tree.placed).at(|| place("animations", index, &entry.name))
+    })
+}
+
+/// Notes the optional extensions that would change what is where, and not only how it shines.
 fn omissions(root: &json::Root) -> Vec<String> {
-    let primitives = || root.meshes.iter().flat_map(|mesh| &mesh.primitives);
-    let solid = [Mode::Triangles, Mode::TriangleStrip, Mode::TriangleFan].map(Checked::Valid);
-    let uses = |extension: &str| root.extensions_used.iter().any(|name| name == extension);
-    let omissions = [
-        (!root.skins.is_empty(), "skins are left out, so skinned meshes keep their rest pose"),
-        (primitives().any(|primitive| primitive.targets.is_some()), "morph targets are left out"),
-        (primitives().any(|primitive| !solid.contains(&primitive.mode)), "points and lines are left out"),
-        (uses("KHR_lights_punctual"), "lights are left out, and the default light shines"),
-        (uses("EXT_mesh_gpu_instancing"), "EXT_mesh_gpu_instancing is left out, so such a mesh shows once"),
-        (
-            uses("KHR_materials_pbrSpecularGlossiness"),
-            "specular-glossiness colours and textures are left out",
-        ),
+    let effects = [
+        ("EXT_mesh_gpu_instancing", "such a mesh shows once"),
+        ("KHR_animation_pointer", "only nodes and morph weights are animated"),
+        ("KHR_materials_transmission", "glass is opaque"),
+        ("KHR_node_visibility", "hidden nodes show"),
     ];
-    omissions.into_iter().filter(|(found, _)| *found).map(|(_, note)| note.to_owned()).collect()
+    let used = effects.iter().filter(|(name, _)| root.extensions_used.iter().any(|used| used == name));
+    used.map(|(name, effect)| format!("{name} is left out, so {effect}")).collect()
 }
