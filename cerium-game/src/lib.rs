@@ -51,8 +51,8 @@ struct Readme;
 /// What nearly every game needs.
 pub mod prelude {
     pub use cerium_render::glam::{Quat, Vec2, Vec3, Vec4, vec2, vec3, vec4};
-    pub use cerium_render::{Alpha, Camera, Filter, Lens, Material, Mesh, Wrap};
-    pub use cerium_scene::{Model, Node, NodeId, Scene, Shape, Texture, Transform};
+    pub use cerium_render::{Alpha, Camera, Filter, Lens, Light, LightKind, Material, Mesh, Wrap};
+    pub use cerium_scene::{Model, ModelId, Node, NodeId, Play, Scene, Shape, Texture, Transform};
 
     pub use crate::{Game, Key, Options, Result, View};
 }
