@@ -5,7 +5,8 @@
 use std::alloc::System;
 
 use cerium::prelude::*;
-use cerium::scene::{Channel, Clip, Interpolation, Key, ModelNode, Paint, Primitive, Property};
+use cerium::render::{Influence, MorphTarget};
+use cerium::scene::{Channel, Clip, Interpolation, Joint, Key, ModelNode, Paint, Primitive, Property, Skin};
 use stats_alloc::{INSTRUMENTED_SYSTEM, StatsAlloc};
 
 #[global_allocator]
@@ -17,10 +18,21 @@ const PERIOD: u64 = 30;
 fn spinning_triangles() -> Result<Model> {
     let keys = vec![Key::new(0.0, Quat::IDENTITY.into()), Key::new(0.5, Quat::from_rotation_z(2.0).into())];
     let spin = |node| Channel::new(node, Property::Rotation, Interpolation::Linear, keys.clone());
-    let channels = (0..600).step_by(3).map(spin).collect::<Result<_, _>>()?;
-    let mesh = Mesh { positions: Vec3::AXES.into(), triangles: vec![[0, 1, 2]], ..Mesh::default() };
+    let grow = Channel::new(1, Property::Weight(0), Interpolation::Linear, keys.clone());
+    let channels = (0..600).step_by(3).map(spin).chain([grow]).collect::<Result<_, _>>()?;
+    let mesh = Mesh {
+        positions: Vec3::AXES.into(),
+        triangles: vec![[0, 1, 2]],
+        lines: vec![[0, 1]],
+        influences: vec![Influence::default(); 3],
+        morph_targets: vec![MorphTarget { positions: Vec3::AXES.into(), normals: vec![] }],
+        ..Mesh::default()
+    };
+    let mut nodes = vec![ModelNode { primitives: 0..1, ..ModelNode::default() }; 600];
+    (nodes[1].skin, nodes[2].light) = (Some(0), Some(Light::new(LightKind::Point, 1.0)));
     Ok(Model {
-        nodes: vec![ModelNode { primitives: 0..1, ..ModelNode::default() }; 600],
+        nodes,
+        skins: vec![Skin { joints: vec![Joint::default()] }],
         primitives: vec![Primitive { mesh, paint: 0 }],
         paints: vec![Paint::default()],
         clips: vec![Clip { duration: 0.5, channels, ..Clip::default() }],
@@ -36,6 +48,7 @@ fn a_steady_frame_allocates_nothing() -> Result<()> {
     game.run(|game| {
         game.scene.transform_mut(root)?.position.x = (game.frame() % PERIOD) as f32 / 100.0;
         if game.frame().is_multiple_of(PERIOD) {
+            game.scene.play_with(root, 0, Play::fading(0.2))?;
             counts.push(HEAP.stats().allocations + HEAP.stats().reallocations);
         }
         if counts.len() == 5 {
@@ -46,5 +59,15 @@ fn a_steady_frame_allocates_nothing() -> Result<()> {
     assert!(counts[0] < counts[1], "warming up is counted");
     assert_eq!(counts[3], counts[4]);
     assert!(game.pixels()?.iter().any(|&pixel| pixel != 0));
+
+    // Nor does filling a scene again, as the viewer does, leave anything behind.
+    let mut held = [0; 6];
+    for bytes in &mut held {
+        game.scene.clear()?;
+        game.scene.add(&spinning_triangles()?)?;
+        game.draw(0.0)?;
+        *bytes = HEAP.stats().bytes_allocated - HEAP.stats().bytes_deallocated;
+    }
+    assert!(held[5] < held[2] + 10_000, "{held:?}");
     Ok(())
 }

@@ -1,5 +1,6 @@
-use cerium_render::{Alpha, Filter, Lens, Wrap};
+use cerium_render::{Alpha, Filter, Lens, Light, LightKind, Wrap};
 use cerium_scene::glam::{Vec3, vec2, vec3, vec4};
+use cerium_scene::{Interpolation, Property};
 use serde_json::{Value, json};
 
 use super::*;
@@ -59,7 +60,10 @@ fn sample() -> Value {
 
 /// The sample with values set at JSON pointers. Null removes a field.
 fn changed(changes: &[(&str, Value)]) -> String {
-    let mut file = sample();
+    edited(sample(), changes)
+}
+
+fn edited(mut file: Value, changes: &[(&str, Value)]) -> String {
     for (pointer, value) in changes {
         let (owner, field) = pointer.rsplit_once('/').unwrap();
         let owner = file.pointer_mut(owner).unwrap().as_object_mut().unwrap();
@@ -256,8 +260,168 @@ fn each_fault_is_named_with_its_place() {
     assert_refused(b"glTF\x02\0\0\0\0\0\0\0", &["header gives 0 bytes"]);
 }
 
+/// The sample with a skin on "child", whose second joint is in no scene, two morph targets, a cubic clip for
+/// their weights, and a spot light.
+fn rigged() -> Value {
+    let mut file = sample();
+    let joints: [[u8; 4]; 4] = [[0, 1, 0, 0], [1, 0, 0, 0], [1, 9, 9, 9], [0, 0, 0, 0]];
+    let weights: [[u8; 4]; 4] = [[51, 204, 0, 0], [255, 0, 0, 0], [255, 0, 0, 0], [0, 0, 0, 0]];
+    let numbers: [f32; 32] = std::array::from_fn(|index| index as f32);
+    let bytes = [joints.as_flattened(), weights.as_flattened(), bytemuck::bytes_of(&numbers)].concat();
+    let mut add = |list: &str, entry: Value| file[list].as_array_mut().unwrap().push(entry);
+    add("buffers", json!({ "byteLength": 160, "uri": data_uri(&BASE64_STANDARD.encode(bytes)) }));
+    add("bufferViews", json!({ "buffer": 1, "byteLength": 160 }));
+    for (offset, component, count, kind) in
+        [(0, 5121, 4, "VEC4"), (16, 5121, 4, "VEC4"), (32, 5126, 2, "MAT4"), (32, 5126, 12, "SCALAR")]
+    {
+        add(
+            "accessors",
+            json!({ "bufferView": 2, "byteOffset": offset, "componentType": component,
+                                 "count": count, "type": kind, "normalized": offset == 16 }),
+        );
+    }
+    add(
+        "animations",
+        json!({
+            "name": "Smile",
+            "samplers": [{ "input": 3, "output": 8, "interpolation": "CUBICSPLINE" }],
+            "channels": [{ "sampler": 0, "target": { "node": 0, "path": "weights" } }],
+        }),
+    );
+    let light =
+        json!({ "type": "spot", "color": [1, 0.5, 0], "intensity": 20, "spot": { "outerConeAngle": 0.5 } });
+    let changes = [
+        ("/meshes/0/primitives/0/attributes/JOINTS_0", json!(5)),
+        ("/meshes/0/primitives/0/attributes/WEIGHTS_0", json!(6)),
+        ("/meshes/0/primitives/0/targets", json!([{ "POSITION": 0 }, {}])),
+        ("/meshes/0/weights", json!([0.5, 0.0])),
+        ("/nodes/0/weights", json!([0.0, 1.0])),
+        ("/nodes/0/skin", json!(0)),
+        ("/skins", json!([{ "joints": [2, 3], "inverseBindMatrices": 7 }])),
+        ("/nodes/1/extensions", json!({ "KHR_lights_punctual": { "light": 0 } })),
+        ("/extensions", json!({ "KHR_lights_punctual": { "lights": [light] } })),
+        ("/extensionsRequired", json!(["KHR_lights_punctual"])),
+    ];
+    serde_json::from_str(&edited(file, &changes)).unwrap()
+}
+
+#[test]
+fn skins_morph_targets_and_lights_are_read() {
+    let model = load(rigged().to_string());
+    let (mesh, joints) = (&model.primitives[0].mesh, &model.skins[0].joints);
+    assert_eq!(Vec::from_iter(mesh.pulls(0).map(|pull| (pull.joint, pull.weight))), [(0, 0.2), (1, 0.8)]);
+    assert_eq!((model.nodes[1].skin, mesh.joints(), model.triangles()), (Some(0), 2, 4));
+    assert_eq!((joints[0].node, model.nodes[joints[1].node].name.as_str()), (0, "in no scene"));
+    assert_eq!(joints[1].inverse_bind.translation, vec3(28.0, 29.0, 30.0).into());
+
+    assert_eq!((&mesh.morph_targets[0].positions, mesh.morph_targets.len()), (&mesh.positions, 2));
+    assert_eq!([&model.nodes[0].weights, &model.nodes[1].weights], [&[0.5, 0.0], &[0.0, 1.0]]);
+    let (clip, second) = (&model.clips[1], &model.clips[1].channels[1]);
+    assert_eq!(
+        (clip.name.as_str(), second.property(), second.interpolation()),
+        ("Smile", Property::Weight(1), Interpolation::Cubic)
+    );
+    let key = second.keys()[1];
+    assert_eq!([key.slopes[0].x, key.value.x, key.slopes[1].x], [7.0, 9.0, 11.0]);
+
+    let spot = Light::new(LightKind::Spot { inner: 0.0, outer: 0.5 }, 20.0);
+    assert_eq!(model.nodes[2].light, Some(Light { colour: vec3(1.0, 0.5, 0.0), ..spot }));
+}
+
+#[test]
+fn a_second_set_of_joints_or_of_texture_coordinates_is_read() {
+    let model = load(edited(
+        rigged(),
+        &[
+            ("/meshes/0/primitives/0/attributes/JOINTS_1", json!(5)),
+            ("/meshes/0/primitives/0/attributes/WEIGHTS_1", json!(6)),
+            ("/meshes/0/primitives/0/attributes/TEXCOORD_0", json!(99)),
+            ("/meshes/0/primitives/0/attributes/TEXCOORD_1", json!(1)),
+            ("/materials/0/pbrMetallicRoughness/baseColorTexture/texCoord", json!(1)),
+        ],
+    ));
+    let mesh = &model.primitives[0].mesh;
+    assert_eq!(Vec::from_iter(mesh.pulls(0).map(|pull| pull.weight)), [0.1, 0.4, 0.1, 0.4]);
+    assert_eq!(mesh.uvs[2], vec2(1.0, 0.0));
+}
+
+#[test]
+fn every_scene_is_held_and_the_default_one_shows() {
+    let scenes = json!([{ "name": "Alone", "nodes": [3, 1] }, { "name": "Family", "nodes": [2, 1] }]);
+    let mut model = load(changed(&[("/scenes", scenes), ("/scene", json!(1))]));
+    assert_eq!((model.shown(), model.triangles()), (vec![true, true, true, false], 4));
+    model.scene = model.scenes.iter().position(|scene| scene.name == "Alone").unwrap();
+    assert_eq!((model.shown(), model.triangles()), (vec![false, false, true, true], 2));
+}
+
+#[test]
+fn a_diffuse_colour_or_a_glow_may_stand_for_the_base_colour() {
+    let look = |material: Value| {
+        let paint = load(changed(&[("/materials", json!([material]))])).paints[0];
+        (paint.material.colour.truncate(), paint.texture.is_some(), paint.material.unlit)
+    };
+    let (texture, black) = (json!({ "index": 0 }), json!({ "baseColorFactor": [0, 0, 0, 1] }));
+    let older = json!({ "diffuseFactor": [0, 1, 0, 1], "diffuseTexture": texture });
+    assert_eq!(
+        look(json!({ "extensions": { "KHR_materials_pbrSpecularGlossiness": older } })),
+        (Vec3::Y, true, false)
+    );
+    let glowing =
+        json!({ "pbrMetallicRoughness": black, "emissiveFactor": [1, 0, 0], "emissiveTexture": texture });
+    assert_eq!(look(glowing), (Vec3::X, true, true));
+    assert_eq!(look(json!({ "emissiveFactor": [0, 0, 1] })), (Vec3::Z, false, true));
+    assert_eq!(
+        look(json!({ "emissiveFactor": [1, 1, 1], "emissiveTexture": texture })),
+        (Vec3::ONE, false, false)
+    );
+}
+
+#[test]
+fn each_fault_in_a_rig_or_a_light_is_named_with_its_place() {
+    let zeros = |count: u64| json!({ "componentType": 5126, "count": count, "type": "VEC3" });
+    let light = "/extensions/KHR_lights_punctual/lights/0";
+    for (pointer, value, words) in [
+        ("/skins/0/joints", json!([2]), &["nodes[0] \"child\"", "joint 1", "only 1"][..]),
+        ("/skins/0/joints", json!([2, 9]), &["skins[0]", "nodes[9] does not exist"]),
+        ("/skins/0/joints", json!([0, 1, 2]), &["skins[0]", "inverseBindMatrices", "3 joints"]),
+        ("/nodes/0/skin", json!(4), &["nodes[0]", "skins[4] does not exist"]),
+        ("/accessors/5/normalized", json!(true), &["primitives[0]", "JOINTS_0", "not the numbers"]),
+        ("/accessors/6/count", json!(3), &["WEIGHTS_0", "3 rows"]),
+        ("/meshes/0/primitives/0/attributes/WEIGHTS_0", Value::Null, &["no WEIGHTS_0"]),
+        ("/meshes/0/primitives/0/targets/0/NORMAL", json!(4), &["targets[0]: NORMAL", "2 rows"]),
+        ("/meshes/0/primitives/0/targets", json!(vec![json!({}); 5000]), &["morph targets", "limit"]),
+        ("/meshes/0/weights", json!([1e99, 0]), &["nodes[2]", "not finite"]),
+        ("/accessors/8/count", json!(6), &["animations[1] \"Smile\"", "12 values"]),
+        (
+            "/nodes/1/extensions/KHR_lights_punctual/light",
+            json!(3),
+            &["nodes[1]", "lights[3] does not exist"],
+        ),
+        (&format!("{light}/intensity"), json!(-1), &["lights[0]", "negative"]),
+        (&format!("{light}/type"), json!("area"), &["lights[0]", "type"]),
+        (&format!("{light}/spot/innerConeAngle"), json!(1), &["lights[0]", "innerConeAngle"]),
+    ] {
+        assert_refused(edited(rigged(), &[(pointer, value)]), words);
+    }
+    let mut file = sample();
+    file["accessors"][0] = zeros(300_000_000);
+    assert_refused(file.to_string(), &["accessors[0]", "without a bufferView", "limit"]);
+    let odd = [("/meshes/0/primitives/0/mode", json!(1)), ("/accessors/2/count", json!(5))];
+    assert_refused(changed(&odd), &["primitives[0]", "5 ends"]);
+}
+
+#[test]
+fn a_number_that_json_forbids_is_named_with_its_place() {
+    let with = |good: &str, bad: &str| sample().to_string().replace(good, bad);
+    assert_refused(with("[1,2,3]", "[1,NaN,3]"), &["nodes[2].translation[1]", "NaN"]);
+    assert_refused(with("[1,2,3]", "[1,-Infinity,3]"), &["nodes[2].translation[1]", "finite"]);
+    assert_refused(with("[1,2,3]", "[1,5, 2,0, 3,0]"), &["nodes[2].translation", "decimal comma"]);
+    assert_refused(with(":0.5}", ":0,5}"), &["cameras[0].perspective", "decimal comma"]);
+}
+
 #[test]
 fn no_damage_causes_a_panic() {
     assert_survives_damage(sample().to_string().as_bytes());
     assert_survives_damage(&glb());
+    assert_survives_damage(rigged().to_string().as_bytes());
 }

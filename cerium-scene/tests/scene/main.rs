@@ -1,10 +1,15 @@
 //! The scene graph and its tasks.
 
+mod clips;
+mod lights;
+mod poses;
+mod strokes;
+
 use std::f32::consts::{FRAC_PI_2, PI};
 
 use cerium_core::{Config, Scheduler, Stats, TaskManager};
 use cerium_render::{Bounds, Camera, Lens, Material, Mesh, Picture, Settings};
-use cerium_scene::glam::{Affine3A, Quat, Vec3, Vec4, vec3};
+use cerium_scene::glam::{Affine3A, Mat4, Quat, Vec3, Vec4, vec3};
 use cerium_scene::*;
 
 fn scene() -> Scene {
@@ -23,12 +28,27 @@ fn shape(scene: &mut Scene) -> Shape {
     scene.add_shape(&triangle(), &Material { two_sided: true, ..Material::default() }).unwrap()
 }
 
+/// Sees from -4 to 4, which is twelve pixels to a unit.
+fn front() -> Camera {
+    Camera::looking(Vec3::Z, Vec3::ZERO, Lens::Orthographic { half_height: 4.0, near: -99.0, far: 99.0 })
+}
+
+/// The pixel just right of and below a picture's centre.
+const MIDDLE: usize = 48 * 96 + 48;
+
 fn picture(scene: &mut Scene) -> Vec<u32> {
-    let camera =
-        Camera::looking(Vec3::Z, Vec3::ZERO, Lens::Orthographic { half_height: 4.0, near: -99.0, far: 99.0 });
+    picture_by(scene, &front(), Settings::default())
+}
+
+fn picture_by(scene: &mut Scene, camera: &Camera, settings: Settings) -> Vec<u32> {
     let picture = Picture::new(scene.tasks(), 96, 96).unwrap();
-    scene.draw(&camera, &Settings::default(), &picture).unwrap();
+    scene.draw(camera, &settings, &picture).unwrap();
     picture.pixels(scene.tasks()).unwrap().to_vec()
+}
+
+/// The most that two pixels differ in any channel.
+fn distance(a: u32, b: u32) -> u8 {
+    a.to_le_bytes().into_iter().zip(b.to_le_bytes()).map(|(a, b)| a.abs_diff(b)).max().unwrap()
 }
 
 /// The work of one update.
