@@ -67,5 +67,5 @@ pub use mesh::{Influence, Mesh, MorphTarget};
 pub use meshlet::Meshlets;
 pub use picture::Picture;
 pub use renderer::Renderer;
-pub use settings::{InstructionSet, Settings};
+pub use settings::{Insight, InstructionSet, Settings};
 pub use tapestry::Tapestry;

@@ -3,9 +3,10 @@
 //! A pack is a [`Header`], then planes that hold one number of every vertex, then the triangles. Packs keep
 //! their shared vertices, which takes a quarter of the bytes that whole triangles would.
 
-use crate::lanes::{LANES, Line};
+use crate::lanes::*;
 use crate::material::Paint;
 use crate::meshlet::{MAX_TRIANGLES, MAX_VERTICES};
+use crate::span::REGION;
 use bytemuck::{Pod, Zeroable};
 use cerium_core::PageAddress;
 
@@ -20,8 +21,30 @@ pub const HEADER_WORDS: usize = size_of::<Header>() / 4;
 /// Room for the largest pack, and for reading or writing a whole vector at its last word.
 pub type PolygonPack = [Line; (HEADER_WORDS + MAX_PLANES * MAX_VERTICES + MAX_TRIANGLES) / LANES + 5];
 
-/// A triangle is a word of three corners, a byte each and clockwise. This bit says that it shows its back.
-pub const BACK: i32 = 1 << 24;
+/// A triangle is a word of three corners, a byte each and clockwise, and a byte of [`reach`].
+/// This bit, which no corner needs, says that it shows its back.
+pub const BACK: i32 = 1 << 23;
+
+/// Which regions sixteen triangles may touch, from their first and last column and row. Each axis has two bits
+/// for the first region, and two for how many follow. So regions four apart look alike, which errs safely.
+#[inline(always)]
+pub fn reach<S: Simd>(bounds: [[Ints<S>; 2]; 2]) -> Ints<S> {
+    let [across, down] = each!(2, |axis| {
+        let [first, last] = each!(2, |end| bounds[axis][end] >> REGION.ilog2());
+        (first & 3) | (last - first).min(3) << 2
+    });
+    across << 24 | down << 28
+}
+
+/// Which of sixteen triangles may touch the region in some column and row.
+#[inline(always)]
+pub fn reaches<S: Simd>(triangles: Ints<S>, region: [i32; 2]) -> Mask<S> {
+    let [across, down] = each!(2, |axis| {
+        let reach = triangles >> (24 + 4 * axis as u32);
+        ((region[axis] - reach) & 3).simd_gt(reach >> 2 & 3)
+    });
+    !(across | down)
+}
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]

@@ -14,11 +14,42 @@ pub struct Settings {
     pub background: [u8; 3],
     /// The instructions to draw with. The picture is the same with all of them.
     pub simd: InstructionSet,
+    /// Shows how the picture is made.
+    pub insight: Option<Insight>,
+}
+
+/// A teaching view.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Insight {
+    /// The edges of the polygons that show, over a dimmed picture.
+    Wireframe,
+    /// Each textured span in the colour of its scale. The first colour is full size.
+    Scale,
+    /// The borders of the 8x8 tiles, at the scale that each span reads.
+    Tiles,
+    /// How many polygons cover each pixel, hidden or not. The first colour is one, and black is none.
+    Overdraw,
+    /// Each region in the colour of the SPE that drew it. This alone differs from run to run.
+    Spe,
+}
+
+impl Insight {
+    /// The colours that stand for numbers, from blue by green and red to white. The last serves for all above.
+    pub const COLOURS: [[u8; 3]; 8] = [
+        [40, 90, 255],
+        [40, 200, 70],
+        [250, 230, 30],
+        [255, 140, 20],
+        [235, 30, 30],
+        [225, 50, 225],
+        [40, 225, 235],
+        [255, 255, 255],
+    ];
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { scale: true, filter: None, background: [0; 3], simd: InstructionSet::Auto }
+        Self { scale: true, filter: None, background: [0; 3], simd: InstructionSet::Auto, insight: None }
     }
 }
 

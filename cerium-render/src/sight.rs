@@ -141,8 +141,8 @@ fn pose_box(spe: &Spe, meshes: &Meshes, local: &mut Local, draw: &Draw, lane: us
 /// One float of each record, with a lane for each.
 #[inline(always)]
 fn across<S: Simd, T: Pod>(s: S, records: &[T], word: usize) -> Floats<S> {
-    gather(bytemuck::cast_slice(records), lane_numbers(s) * (size_of::<T>() / 4) as i32 + word as i32)
-        .bitcast()
+    let words: &[f32] = bytemuck::cast_slice(records);
+    Floats::from_fn(s, |lane| words[lane.min(records.len() - 1) * (size_of::<T>() / 4) + word])
 }
 
 /// The centre of the draw's bounding box in the world, which sets the order of blending.

@@ -102,7 +102,8 @@ impl Tapestry {
     ///
     /// ```
     /// let greys = [[0, 80], [160, 240]];
-    /// cerium_render::Tapestry::from_rows(2, 2, |y| greys[y].map(|grey| [grey, grey, grey, 255]))?;
+    /// let tapestry = cerium_render::Tapestry::from_rows(2, 2, |y| greys[y].map(|grey| [grey, grey, 0, 255]))?;
+    /// assert_eq!(tapestry.to_rgba()[8..12], [160, 160, 0, 255]);
     /// # Ok::<(), cerium_render::Error>(())
     /// ```
     pub fn from_rows<Row>(width: u32, height: u32, row: impl Fn(usize) -> Row + Sync) -> Result<Self>
@@ -130,6 +131,18 @@ impl Tapestry {
             reduce(woven, layout.copy(scale - 1), rest, layout.copy(scale));
         }
         Ok(Self { layout, texels })
+    }
+
+    /// The full-size image, as [`Self::new`] takes it.
+    pub fn to_rgba(&self) -> Vec<u8> {
+        let (copy, tiles): (_, &[Tile]) = (self.layout.copy(0), self.texels.as_chunks().0);
+        let places = (0..copy.size[1]).flat_map(|y| (0..copy.size[0]).map(move |x| [x as usize, y as usize]));
+        let texel = |[x, y]: [usize; 2]| {
+            let tile = &tiles[copy.tile((x / TILE) as i32, (y / TILE) as i32) as usize];
+            let [blue, green, red, alpha] = tile[y % TILE * TILE + x % TILE].to_le_bytes();
+            [red, green, blue, alpha]
+        };
+        places.flat_map(texel).collect()
     }
 
     /// The width at full size.

@@ -4,7 +4,7 @@ use super::vertices::Vertices;
 use crate::fill_rule::Triangles;
 use crate::lanes::*;
 use crate::meshlet::MAX_TRIANGLES;
-use crate::polygon_pack::{BACK, X, Y};
+use crate::polygon_pack::{BACK, X, Y, reach};
 use crate::view::View;
 
 /// Triangles as a polygon pack holds them, with room to write a whole vector after the last.
@@ -15,12 +15,6 @@ pub type Survivors = [i32; MAX_TRIANGLES + LANES];
 pub struct Facing {
     pub mirrored: bool,
     pub two_sided: bool,
-}
-
-/// The corners of sixteen triangle words, in the lowest six bits of each lane.
-#[inline(always)]
-pub fn corners<S: Simd>(triangles: Ints<S>) -> [Ints<S>; 3] {
-    [triangles, triangles >> 8, triangles >> 16]
 }
 
 /// Keeps the triangles that may show, in order and turned clockwise. Returns how many.
@@ -36,9 +30,7 @@ pub fn cull<S: Simd>(
     let mut count = 0;
     for line in triangles {
         let words = load(s, line);
-        let corners = corners(words);
-        let [x, y] =
-            each!(2, |axis| each!(3, |i| look_up(vertices.planes[[X, Y][axis]].as_flattened(), corners[i])));
+        let [x, y] = look_up(s, [X, Y].map(|axis| vertices.planes[axis].as_flattened()), line);
         let triangles = Triangles { x, y };
 
         let area = triangles.area();
@@ -46,13 +38,12 @@ pub fn cull<S: Simd>(
         let (front, back) =
             if facing.mirrored { (clockwise, counter_clockwise) } else { (counter_clockwise, clockwise) };
         let mut shows = if facing.two_sided { front | back } else { front };
-        for ([first, last], size) in triangles.pixel_bounds().into_iter().zip(view.size) {
-            shows &= first.max(0).simd_le(last.min(size - 1));
-        }
+        let bounds = triangles.pixel_bounds();
+        let bounds = each!(2, |axis| [bounds[axis][0].max(0), bounds[axis][1].min(view.size[axis] - 1)]);
+        shows &= bounds[0][0].simd_le(bounds[0][1]) & bounds[1][0].simd_le(bounds[1][1]);
 
-        let turned = (words & 0xff) | (corners[1] & 0xff) << 16 | corners[2] << 8;
-        let words = clockwise.select(words, turned);
-        store::<S>(&mut survivors[count..], back.select(words | BACK, words).compress(shows));
+        let words = clockwise.select(words, shuffle(words, [0, 2, 1, 3]).bitcast());
+        append(&mut survivors[count..], words | (back.to_vector() & BACK) | reach(bounds), shows);
         count += bits(shows).count_ones() as usize;
     }
     count

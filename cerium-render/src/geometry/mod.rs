@@ -15,7 +15,6 @@ mod strokes;
 mod vertices;
 
 pub use bins::PAGE;
-pub use cull::corners;
 pub use deform::{Deformer, deform};
 pub use vertices::attribute;
 

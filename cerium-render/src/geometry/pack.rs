@@ -1,10 +1,9 @@
 //! Gathers a meshlet's surviving triangles, and the vertices that they use, into a polygon pack.
 
-use super::cull::corners;
 use super::vertices::{Plane, Vertices};
 use crate::fill_rule::pixels_between;
 use crate::lanes::*;
-use crate::polygon_pack::{BACK, DEPTH, HEADER_WORDS, Header, PolygonPack, X, Y};
+use crate::polygon_pack::{DEPTH, HEADER_WORDS, Header, PolygonPack, X, Y};
 
 /// How much a finished pack holds, and where on the screen.
 pub struct Extent {
@@ -34,14 +33,14 @@ pub fn fill<S: Simd>(
     let starts = each!(4, |line| (used & ((1 << (line * LANES)) - 1)).count_ones() as usize);
     for (index, plane) in vertices.planes[..header.varyings.end()].iter().enumerate() {
         let to = &mut words[header.plane(index)..];
-        each!(4, |line| store::<S>(&mut to[starts[line]..], load(s, &plane[line]).compress(lanes[line])));
+        each!(4, |line| append(&mut to[starts[line]..], load(s, &plane[line]), lanes[line]));
     }
 
     let places: Plane = each!(4, |line| *(lane_numbers(s) + starts[line] as i32).expand(lanes[line]));
     for first in (0..count).step_by(LANES) {
+        let [[a, b, c]] = look_up(s, [places.as_flattened()], &triangles[first..]);
         let triangles = load(s, &triangles[first..]);
-        let [a, b, c] = each!(3, |i| look_up(places.as_flattened(), corners(triangles)[i]));
-        store::<S>(&mut words[header.first_triangle() + first..], a | b << 8 | c << 16 | (triangles & BACK));
+        store::<S>(&mut words[header.first_triangle() + first..], a | b << 8 | c << 16 | (triangles & !0x3f3f3f));
     }
 
     // Depths that are not negative have the order of their bits, and the others lie past the far plane.

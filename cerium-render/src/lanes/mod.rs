@@ -3,9 +3,13 @@
 //! Kernels are generic over `S: Simd` and see only the types below. Each operation here gives the same
 //! bits on every instruction set, which is why none is a fused multiply-add or an approximate reciprocal.
 
+mod gather;
+mod strip;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
+pub use gather::*;
+pub use strip::*;
 pub use fearless_simd::prelude::*;
 use fearless_simd::{f32x16, i16x32, i32x16, mask32x16};
 pub use fearless_simd_macros::simd;
@@ -37,6 +41,7 @@ macro_rules! each {
     (2, |$i:ident| $body:expr) => { each!(@ $i, $body, 0, 1) };
     (3, |$i:ident| $body:expr) => { each!(@ $i, $body, 0, 1, 2) };
     (4, |$i:ident| $body:expr) => { each!(@ $i, $body, 0, 1, 2, 3) };
+    (8, |$i:ident| $body:expr) => { each!(@ $i, $body, 0, 1, 2, 3, 4, 5, 6, 7) };
     (@ $i:ident, $body:expr, $($n:literal),*) => { [$({ let $i: usize = $n; $body }),*] };
 }
 pub(crate) use each;
@@ -117,9 +122,9 @@ pub fn first_lanes(count: usize) -> u32 {
 pub fn ones(bits: impl Into<u64>) -> impl Iterator<Item = usize> {
     let mut bits = bits.into();
     std::iter::from_fn(move || {
-        let lowest = (bits != 0).then(|| bits.trailing_zeros() as usize);
-        bits &= bits.wrapping_sub(1);
-        lowest
+        let lowest = std::num::NonZero::new(bits)?.trailing_zeros() as usize;
+        bits &= bits - 1;
+        Some(lowest)
     })
 }
 
@@ -150,45 +155,20 @@ where
     Ints::from_fn(s, |i| from[lane[i] as usize % LANES]).bitcast()
 }
 
-/// `table[index]` for each lane, of which only the lowest six bits count.
+/// Mixes each pair from one of the [`Squares::rows`] byte by byte, as `left * (128 - share) + right * share`.
+/// Gives the even bytes, then the odd ones. Only the lowest seven bits of a share count.
 #[inline(always)]
-pub fn look_up<S: Simd>(table: &[i32], index: Ints<S>) -> Ints<S> {
-    let (s, table) = (index.simd, table.first_chunk::<64>().expect("a table has 64 entries"));
-    on_x86!(s, look_up(table, *index), |line: Line| load(s, &line));
-    Ints::from_fn(s, |i| table[index[i] as usize % 64])
-}
-
-/// `table[index]` for each lane. An index outside the table reads its last entry.
-#[inline(always)]
-pub fn gather<S: Simd>(table: &[i32], index: Ints<S>) -> Ints<S> {
-    let s = index.simd;
-    on_x86!(s, gather(table, *index), |line: Line| load(s, &line));
-    Ints::from_fn(s, |i| table[(index[i].cast_unsigned() as usize).min(table.len() - 1)])
-}
-
-/// Mixes `table[index]` with its right-hand neighbour byte by byte, as `left * (128 - share) + right * share`,
-/// and again `pitch` entries further on. Each of the two rows gives its even bytes, then its odd ones.
-/// Only the lowest seven bits of a share count.
-#[inline(always)]
-pub fn gather_and_mix<S: Simd>(
-    table: &[i32],
-    pitch: usize,
-    index: Ints<S>,
-    share: Ints<S>,
-) -> [[Pairs<S>; 2]; 2] {
-    let (s, share) = (index.simd, shuffle(share, [0; 4]));
+pub fn mix_pairs<S: Simd>([even, odd]: [Ints<S>; 2], share: Ints<S>) -> [Pairs<S>; 2] {
+    let (s, share) = (share.simd, shuffle(share, [0; 4]));
     // x86 takes the weights as signed bytes. Those hold -128 but not 128, so weights and mixes are negated.
     on_x86!(
         s,
-        gather_and_mix(table, pitch, *index, *(((share & 0x7f7f) ^ !0x7f) + 0x100).bitcast::<Ints<S>>()),
-        |rows: [[Line; 2]; 2]| each!(2, |row| each!(2, |half| -load(s, &rows[row][half])
-            .bitcast::<Pairs<S>>()))
+        weigh_pairs(*even, *odd, *(((share & 0x7f7f) ^ !0x7f) + 0x100).bitcast::<Ints<S>>()),
+        |mixes: [Line; 2]| each!(2, |half| -load(s, &mixes[half]).bitcast::<Pairs<S>>())
     );
-    let index = index.cast_unsigned().min((table.len() - pitch - 2) as u32).cast_signed();
-    each!(2, |row| {
-        let [left, right] = each!(2, |column| split_bytes(gather(&table[row * pitch + column..], index)));
-        each!(2, |half| (left[half] << 7) + (right[half] - left[half]) * (share & 0x7f))
-    })
+    let [left, right] =
+        each!(2, |side| split_bytes(Ints::from_fn(s, |lane| [even, odd][lane % 2][lane / 2 * 2 + side])));
+    each!(2, |half| (left[half] << 7) + (right[half] - left[half]) * (share & 0x7f))
 }
 
 /// The even bytes of each lane, then the odd ones.

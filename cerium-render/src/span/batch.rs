@@ -1,30 +1,62 @@
-//! Short spans of one material, with their pixels packed into full vectors for shading.
+//! Short spans of one brush, with their pixels packed into full strips for shading.
 
 use super::colour::{Colours, Tint};
-use super::planes::{DEPTH, OVER_W, Planes, TINT, UV};
-use super::region::xs;
+use super::planes::{DEPTH, OVER_W, PLANES, Plane, Planes, TINT, UV};
+use super::region::{REGION, strip_xs, strips_of};
 use super::scale::scales;
 use super::spans::{self, Spans};
 use super::{Brush, Canvas};
 use crate::lanes::*;
-use crate::material::{Coat, Paint};
+use crate::material::Coat;
 use bytemuck::{Pod, Zeroable};
 use cerium_core::Result;
 
-/// A batch is shaded once it has this many pixels.
-const FULL: usize = 256;
+/// A batch is shaded once it has this many pixels, or spans.
+const FULL: [usize; 2] = [256, 112];
 /// Sixteen more spans may come before that is noticed, and vectors are written whole.
-pub const ROOM: usize = FULL + LANES * LANES + LANES;
-
-/// A span has at least one pixel.
-const SPANS: usize = FULL + 2 * LANES;
+pub const PIXELS: usize = FULL[0] + LANES * LANES + LANES;
+const SPANS: usize = FULL[1] + 2 * LANES;
 
 /// What reading a texture needs of each pixel.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct Samples {
-    pub uv: [[i32; ROOM]; 2],
-    pub scale: [i32; ROOM],
+    pub uv: [[i32; PIXELS]; 2],
+    /// From the top: sixteen bits for its span, four for the scale, and twelve for its place in the region.
+    names: [i32; PIXELS],
+}
+
+impl Samples {
+    #[inline(always)]
+    pub fn scales<S: Simd>(&self, s: S, first: usize) -> Ints<S> {
+        load_strip(s, &self.names[first..]) >> 12 & 15
+    }
+}
+
+/// For each plane and span: the value at the start of the span's row, and its step.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Ramps([[[i32; SPANS]; 2]; PLANES]);
+
+impl Ramps {
+    /// Sets one plane's ramps for sixteen spans from `first` on, and returns their polygons' planes.
+    #[inline(always)]
+    fn add<S: Simd>(&mut self, which: usize, (planes, spans, first): (&Planes, Spans<S>, usize)) -> Plane<S> {
+        let plane = planes.pick(which, spans.polygon());
+        each!(2, |i| store::<S>(&mut self.0[which][i][first..], [plane.on_row(spans.middle()[1]), plane.dx][i]));
+        plane
+    }
+
+    /// One plane's value at a strip of pixels, given the name of the first and the names of all.
+    #[inline(always)]
+    fn at<S: Simd>(&self, which: usize, (first, names): (i32, Ints<S>)) -> Floats<S> {
+        // The pixels of a strip belong to no more spans in a row than it has lanes.
+        let first = (first.cast_unsigned() as usize >> 16).min(SPANS - LANES);
+        let [start, step] = each!(2, |i| {
+            pick(load_strip(names.simd, &self.0[which][i][first..]), (names >> 16) - first as i32).bitcast::<Floats<S>>()
+        });
+        start + step * (names & (REGION as i32 - 1)).to_float::<Floats<S>>()
+    }
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -32,14 +64,13 @@ pub struct Samples {
 pub struct Batch {
     // By pixel.
     samples: Samples,
-    tints: [[i32; ROOM]; 2],
-    /// Until they are shaded, which pixels they are.
-    colours: [i32; ROOM],
+    /// Two halves of a tint. Shading leaves the colour in the first.
+    tints: [[i32; PIXELS]; 2],
     // By span.
     spans: [i32; SPANS],
-    span_scales: [i32; SPANS],
-    /// Only for cut-outs: the depth at the start of the row, its step, and the draw.
-    claims: [[i32; SPANS]; 3],
+    ramps: Ramps,
+    /// Only cut-outs need these, and the ramp of depth.
+    draws: [i32; SPANS],
     brush: Brush,
     pixel_count: usize,
     span_count: usize,
@@ -52,7 +83,7 @@ impl Batch {
 }
 
 impl Canvas<'_> {
-    /// Interpolates the pixels of the first `count` spans. They reach the picture with [`shade`].
+    /// Takes the first `count` spans. They reach the picture with [`shade`].
     #[inline(always)]
     pub fn add_to_batch<S: Simd>(
         &mut self,
@@ -62,33 +93,25 @@ impl Canvas<'_> {
         spans: &[i32],
         count: usize,
     ) -> Result {
-        let mut next = 0;
-        while next < count {
-            if self.batch.pixel_count >= FULL || self.batch.brush.material != brush.material {
+        if (self.batch.brush.material, self.batch.brush.tints) != (brush.material, brush.tints) {
+            shade(s, self)?;
+        }
+        for first in (0..count).step_by(LANES) {
+            if self.batch.pixel_count >= FULL[0] || self.batch.span_count >= FULL[1] {
                 shade(s, self)?;
             }
             if self.batch.span_count == 0 {
                 self.batch.brush = *brush;
             }
-            let known = self.batch.pixel_count;
-            while next < count && self.batch.pixel_count < FULL {
-                self.batch.add_spans(
-                    brush,
-                    planes,
-                    Spans(load(s, &spans[next..])),
-                    (count - next).min(LANES),
-                    self.scale,
-                );
-                next += LANES;
-            }
-            specialise!(brush.tints, |TINTS: usize = 0 | 1 | 4| self.batch.interpolate::<S, TINTS>(s, &brush.paint, planes, known));
+            let spans = Spans(load(s, &spans[first..]));
+            self.batch.add_spans(brush, planes, spans, (count - first).min(LANES), self.scale);
         }
         Ok(())
     }
 }
 
 impl Batch {
-    /// Gives each span its scale, and lists its pixels.
+    /// Gives each span its ramps and its scale, and lists its pixels.
     #[inline(always)]
     fn add_spans<S: Simd>(
         &mut self,
@@ -98,101 +121,125 @@ impl Batch {
         count: usize,
         scale_on: bool,
     ) {
-        let (s, paint, polygon, first) = (spans.0.simd, &brush.paint, spans.polygon(), self.span_count);
+        let (s, paint, first) = (spans.0.simd, &brush.paint, self.span_count.min(FULL[1]));
         store::<S>(&mut self.spans[first..], spans.0);
-        if paint.coat() == Coat::CutOut {
-            let depth = planes.pick(DEPTH, polygon);
-            let claim = [depth.on_row(spans.middle()[1]).bitcast(), depth.dx.bitcast(), int(s, brush.draw)];
-            each!(3, |i| store::<S>(&mut self.claims[i][first..], claim[i]));
-        }
+        let (ramps, place) = (&mut self.ramps, (planes, spans, first));
+        let (over_w, mut scale) = (ramps.add(OVER_W, place), int(s, 0));
         if paint.is_textured() {
-            let uv = each!(2, |axis| planes.pick(UV + axis, polygon));
-            let scale = scales(&paint.tapestry, planes.pick(OVER_W, polygon), uv, spans.middle());
-            store::<S>(&mut self.span_scales[first..], if scale_on { scale } else { int(s, 0) });
+            let uv = each!(2, |axis| ramps.add(UV + axis, place));
+            scale = if scale_on { scales(&paint.tapestry, over_w, uv, spans.middle()) } else { scale };
         }
-        // A pixel is its span's number and its own.
-        let (mut pixels, mut names) = (self.pixel_count, lane_numbers(s) + ((first as i32) << 4));
-        for &span in &self.spans[first..first + count] {
+        for tint in 0..brush.tints {
+            ramps.add(TINT + tint, place);
+        }
+        if paint.coat() == Coat::CutOut {
+            ramps.add(DEPTH, place);
+            store::<S>(&mut self.draws[first..], int(s, brush.draw));
+        }
+
+        let names = (lane_numbers(s) + first as i32) << 16 | scale << 12 | spans.line() << 4;
+        let mut pixels = self.pixel_count;
+        for (&span, &name) in self.spans[first..first + count].iter().zip(&*names) {
             let shows = spans::unpack(span).1;
-            store::<S>(&mut self.colours[pixels..], names.compress(mask(s, shows)));
+            append_numbers(s, &mut self.samples.names[pixels..], name, shows as u16);
             pixels += shows.count_ones() as usize;
-            names += LANES as i32;
         }
         (self.pixel_count, self.span_count) = (pixels, first + count);
     }
 
-    /// Works out the samples and tints of the pixels from `known` on.
+    /// Works out each pixel's texture coordinates and tint.
     #[inline(always)]
-    fn interpolate<S: Simd, const TINTS: usize>(
-        &mut self,
-        s: S,
-        paint: &Paint,
-        planes: &Planes,
-        known: usize,
-    ) {
-        let (base, textured) = (Tint::of(s, paint), paint.is_textured());
-        for first in (known..self.pixel_count).step_by(LANES) {
-            // Sixteen pixels belong to no more than sixteen spans in a row.
-            let (names, first_span) = (load(s, &self.colours[first..]), self.colours[first] as usize >> 4);
-            let own = (names >> 4) - first_span as i32;
-            let spans = Spans(pick(load(s, &self.spans[first_span..]), own));
-            let (polygon, place) = (spans.polygon(), spans.place(names));
-            let w = 1.0 / planes.pick(OVER_W, polygon).value(place);
+    fn interpolate<S: Simd, const TINTS: usize>(&mut self, s: S) {
+        let (Samples { uv, names }, count) = (&mut self.samples, self.pixel_count.min(PIXELS - LANES));
+        let (base, textured, last) = (Tint::of(s, &self.brush.paint), self.brush.paint.is_textured(), names[count - 1]);
+        // Idle lanes repeat the last pixel, and so fetch no tiles of their own.
+        store::<S>(&mut names[count..], int(s, last));
+        for first in (0..count).step_by(strip_lanes::<S>()) {
+            let (pixels, ramps) = ((names[first], load_strip(s, &names[first..])), &self.ramps);
+            let w = 1.0 / ramps.at(OVER_W, pixels);
             if textured {
-                each!(2, |axis| store::<S>(
-                    &mut self.samples.uv[axis][first..],
-                    planes.pick(UV + axis, polygon).value(place) * w
-                ));
-                store::<S>(
-                    &mut self.samples.scale[first..],
-                    pick(load(s, &self.span_scales[first_span..]), own),
-                );
+                each!(2, |axis| store_strip::<S>(&mut uv[axis][first..], ramps.at(UV + axis, pixels) * w));
             }
             let tint = base.varied(
                 TINTS,
                 #[inline(always)]
-                |i| planes.pick(TINT + i, polygon).value(place) * w,
+                |i| ramps.at(TINT + i, pixels) * w,
             );
-            each!(2, |half| store::<S>(&mut self.tints[half][first..], tint.0[half]));
+            each!(2, |half| store_strip::<S>(&mut self.tints[half][first..], tint.0[half]));
         }
     }
 }
 
 /// Textures the batch's pixels, deals them back out to their spans, and empties it.
+#[inline(always)]
+pub fn shade<S: Simd>(s: S, canvas: &mut Canvas) -> Result {
+    if canvas.batch.pixel_count > 0 { shade_pixels(s, canvas) } else { Ok(()) }
+}
+
 #[simd]
 #[inline(never)]
-pub fn shade<S: Simd>(s: S, canvas: &mut Canvas) -> Result {
+fn shade_pixels<S: Simd>(s: S, canvas: &mut Canvas) -> Result {
     align_stack();
     let Canvas { batch, region, tile_cache, tiles, .. } = canvas;
-    let Batch { samples, tints, colours, spans, claims, brush, pixel_count, span_count, .. } = &mut **batch;
-    let (paint, count) = (&brush.paint, *pixel_count);
-    let (mut first, mut fetched) = (0, if paint.is_textured() { 0 } else { count });
+    specialise!(batch.brush.tints, |TINTS: usize = 0 | 1 | 4| batch.interpolate::<S, TINTS>(s));
+    let Batch { samples, tints, spans, ramps, draws, brush, pixel_count, span_count } = &mut **batch;
+    let (paint, count, mut first) = (&brush.paint, *pixel_count, 0);
+    while first < count && paint.is_textured() {
+        let texels = tile_cache.fetch(s, *tiles, paint, samples, first..count)?;
+        first = match paint.taps() {
+            1 => texture::<S, 1>(s, texels, samples, tints, first),
+            _ => texture::<S, 4>(s, texels, samples, tints, first),
+        };
+    }
     while first < count {
-        if first >= fetched {
-            fetched = tile_cache.fetch(s, *tiles, paint, samples, first..count)?;
-        }
-        let texels = tile_cache.read(s, paint.taps(), samples, first);
-        let tint = Tint(each!(2, |half| load(s, &tints[half][first..]).bitcast()));
-        store::<S>(&mut colours[first..], texels.tinted(tint).pack());
-        first += LANES;
+        first = tint(tints, first, Colours::white(s));
     }
 
-    let region = &mut **region;
-    let (mut first, coat, cutoff) = (0, paint.coat(), paint.cutoff);
-    for (i, &span) in spans[..*span_count].iter().enumerate() {
-        let (line, shows) = spans::unpack(span);
-        let colours = Colours::unpack(load(s, &colours[first..]).expand(mask(s, shows)));
-        match coat {
-            Coat::Opaque => region.cover(line, mask(s, shows), colours),
-            Coat::CutOut => {
-                let [start, step, draw] = each!(3, |part| int(s, claims[part][i]));
-                let depth = xs(s, line) * step.bitcast::<Floats<S>>() + start.bitcast::<Floats<S>>();
-                region.cut_out(line, mask(s, shows) & colours.alpha().simd_ge(cutoff), colours, depth, draw);
+    let (region, colours, coat, cutoff) = (&mut **region, &tints[0], paint.coat(), paint.cutoff);
+    if coat == Coat::Opaque {
+        samples.names[..count].iter().zip(colours).for_each(|(&name, &colour)| region.dot(name as usize, colour));
+    } else {
+        let mut first = 0;
+        for (i, &span) in spans[..*span_count].iter().enumerate() {
+            let (line, shows) = spans::unpack(span);
+            for (strip, shows) in strips_of::<S>(line, shows) {
+                let (shows, pixels) = (mask(s, shows), (shows & first_lanes(strip_lanes::<S>())).count_ones());
+                let colours = Colours::unpack(load_strip(s, &colours[first..]).expand(shows));
+                if coat == Coat::Blend {
+                    region.blend(strip, shows, colours);
+                } else {
+                    let [start, step] = each!(2, |part| f32::from_bits(ramps.0[DEPTH][part][i].cast_unsigned()));
+                    let (kept, depth) = (colours.alpha().simd_ge(cutoff), strip_xs(s, strip) * step + start);
+                    region.cut_out(strip, shows & kept, colours, depth, int(s, draws[i]));
+                }
+                first += pixels as usize;
             }
-            Coat::Blend => region.blend(line, mask(s, shows), colours),
         }
-        first += shows.count_ones() as usize;
     }
     batch.clear();
     Ok(())
+}
+
+/// Colours the pixels from `first` on for which there are `texels`, and returns where it stopped.
+#[inline(always)]
+fn texture<'a, S: Simd, const TAPS: usize>(
+    s: S,
+    texels: impl Iterator<Item = Squares<'a, S>>,
+    samples: &Samples,
+    tints: &mut [[i32; PIXELS]; 2],
+    mut first: usize,
+) -> usize {
+    for texels in texels {
+        first = tint(tints, first, Colours::read(TAPS, texels, load_strip(s, &samples.uv[1][first..]).bitcast()));
+    }
+    first
+}
+
+/// Replaces the tints of the strip of pixels at `first` with their colours, and returns where the next starts.
+#[inline(always)]
+fn tint<S: Simd>(tints: &mut [[i32; PIXELS]; 2], first: usize, texels: Colours<S>) -> usize {
+    let (s, first) = (texels.alpha().simd, first.min(PIXELS - LANES));
+    let tint = Tint(each!(2, |half| load_strip(s, &tints[half][first..]).bitcast()));
+    store_strip::<S>(&mut tints[0][first..], texels.tinted(tint).pack());
+    first + strip_lanes::<S>()
 }

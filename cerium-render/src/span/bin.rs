@@ -12,15 +12,28 @@ pub struct Bin<'a, P: Iterator> {
     /// The region's place in its row.
     column: usize,
     labels: &'a mut [Label],
+    /// How many of them are the present helping.
+    count: usize,
 }
 
 impl<'a, P: Iterator<Item = Reach<'a, Label>>> Bin<'a, P> {
+    /// One with its first helping.
     pub fn new(spe: &'a Spe, pages: P, column: usize) -> Result<Self> {
-        Ok(Self { spe, pages: pages.peekable(), column, labels: spe.alloc_stale(4 * PAGE)? })
+        let mut bin = Self { spe, pages: pages.peekable(), column, labels: spe.alloc_stale(4 * PAGE)?, count: 0 };
+        bin.next_helping().map(|()| bin)
     }
 
-    /// The next labels, in order. There are none only at the end.
-    pub fn next_helping(&mut self) -> Result<&[Label]> {
+    pub fn start_again(&mut self, pages: P) -> Result {
+        self.pages = pages.peekable();
+        self.next_helping()
+    }
+
+    /// Labels in order. There are none only at the end.
+    pub fn helping(&self) -> &[Label] {
+        &self.labels[..self.count]
+    }
+
+    pub fn next_helping(&mut self) -> Result {
         let (labels, mut count) = (&mut *self.labels, 0);
         while let Some(page) = self.pages.next_if(|page| count + page.len() <= labels.len()) {
             let fetched = count..count + page.len();
@@ -31,6 +44,7 @@ impl<'a, P: Iterator<Item = Reach<'a, Label>>> Bin<'a, P> {
                 count += usize::from((first <= self.column) & (self.column <= last));
             }
         }
-        Ok(&labels[..count])
+        self.count = count;
+        Ok(())
     }
 }

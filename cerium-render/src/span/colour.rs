@@ -1,4 +1,4 @@
-//! Sixteen colours at once, in 16-bit lanes.
+//! A strip of colours at once, in 16-bit lanes.
 
 use crate::lanes::*;
 use crate::material::Paint;
@@ -19,6 +19,11 @@ const FULL: i32 = i16::MAX as i32;
 pub struct Tint<S: Simd>(pub [Pairs<S>; 2]);
 
 impl<S: Simd> Colours<S> {
+    #[inline(always)]
+    pub fn white(s: S) -> Self {
+        Self([Pairs::splat(s, 255); 2])
+    }
+
     #[inline(always)]
     pub fn unpack(words: Ints<S>) -> Self {
         Self(split_bytes(words))
@@ -44,19 +49,19 @@ impl<S: Simd> Colours<S> {
         Self(each!(2, |half| behind[half] + times_fraction(self.0[half] - behind[half], alpha)))
     }
 
-    /// With one tap, reads `texels[index]`. With none, is white.
-    /// With four, mixes in its neighbours, in rows of `pitch`, by the fractions of the place `at`.
+    /// With one tap, reads the corner of each square of texels.
+    /// With four, mixes the square by the fractions of the place `at`.
     #[inline(always)]
-    pub fn read(texels: &[i32], pitch: usize, taps: usize, index: Ints<S>, at: Pairs<S>) -> Self {
+    pub fn read(taps: usize, texels: Squares<S>, at: Pairs<S>) -> Self {
         match taps {
-            0 => Self([Pairs::splat(index.simd, 255); 2]),
-            1 => Self::unpack(gather(texels, index)),
+            1 => Self::unpack(texels.corners()),
             _ => {
-                let [upper, lower] = gather_and_mix(texels, pitch, index, at.bitcast());
+                let rows = texels.rows();
+                let [upper, lower] = each!(2, |row| mix_pairs(rows[row], at.bitcast()));
                 let down = shuffle(at.bitcast(), [2; 4]) & 0x7f00;
                 Self(each!(2, |half| {
                     let mixed = upper[half] + times_fraction(lower[half] - upper[half], down);
-                    times_fraction(mixed, Pairs::splat(index.simd, 1 << (15 - FRACTION_BITS)))
+                    times_fraction(mixed, Pairs::splat(at.simd, 1 << (15 - FRACTION_BITS)))
                 }))
             }
         }

@@ -19,8 +19,8 @@ const POLYGONS: usize = 32;
 const PIECES: usize = 48;
 const PIECES_A_POLYGON: usize = COLUMNS / WIDE * REGION / LANES;
 
-/// By column and row, the bits of some pixels in sixteen rows of a region.
-type Band = [Line; COLUMNS];
+/// By piece and row, the bits of some pixels in sixteen rows of a region.
+type Band = [Line; COLUMNS / WIDE];
 
 /// Pieces that passed the depth test, and their polygons.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -41,8 +41,8 @@ pub struct Queue {
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct Piece {
-    /// By column and row: the bits of the pixels that show. Its lines are numbered in this order too.
-    pub shows: [Line; WIDE],
+    /// By row: the bits of the pixels that show. Its strips are numbered across, then down.
+    pub shows: Line,
     /// By row: the first and last pixel that the polygon covers, counted within the region.
     pub extent: [[i8; LANES]; 2],
     pub polygon: usize,
@@ -53,23 +53,18 @@ pub struct Piece {
 }
 
 impl Piece {
-    /// The region's number for its first line.
+    /// The region's number for its first strip.
     #[inline(always)]
-    pub fn first_line(&self) -> usize {
-        self.top * COLUMNS + self.column
+    pub fn first_strip<S: Simd>(&self) -> usize {
+        (self.top * COLUMNS + self.column) * strips::<S>()
     }
 
-    /// A bit for each of its lines on which something shows.
+    /// From one of its strips to how far after the first the region has it.
     #[inline(always)]
-    pub fn lines<S: Simd>(&self, s: S) -> u32 {
-        bits(load(s, &self.shows[0]).simd_ne(0)) | bits(load(s, &self.shows[1]).simd_ne(0)) << LANES
+    pub fn offset<S: Simd>(strip: usize) -> usize {
+        let across = WIDE * strips::<S>();
+        strip + strip / across * across * (COLUMNS / WIDE - 1)
     }
-}
-
-/// From a line of a band or piece to how far after the first the region has it.
-#[inline(always)]
-pub fn band_offset(line: usize) -> usize {
-    line % LANES * COLUMNS + line / LANES
 }
 
 impl Queue {
@@ -115,15 +110,14 @@ impl Queue {
         for band in bands {
             let ([first, last], top) = (each!(2, |end| load(s, &self.extents[band][end])), band * LANES);
             let mut lines = 0;
-            for (column, shows) in self.band.iter_mut().enumerate() {
-                let (left, is_open) = ((column * LANES) as i32, open >> (band * COLUMNS + column) & 1);
-                let covered = spans::pixels([first - left, last - left]) & -is_open.cast_signed();
-                store::<S>(shows, covered);
-                lines |= u64::from(bits(covered.simd_ne(0))) << (column * LANES);
+            for (piece, shows) in self.band.iter_mut().enumerate() {
+                let left = (piece * WIDE * LANES) as i32;
+                store::<S>(shows, spans::pixels([first - left, last - left], (WIDE * LANES) as i32) & open_pixels(open, band, piece));
+                lines |= load(s, shows).bitcast::<Pairs<S>>().simd_ne(0).to_bitmask() << (piece * WIDE * LANES);
             }
             lines = test(region, &mut self.band, top, lines, clear >> (band * COLUMNS), depth, brush);
 
-            for (column, shows) in (0..).step_by(WIDE).zip(self.band.as_chunks::<WIDE>().0) {
+            for (column, shows) in (0..).step_by(WIDE).zip(&self.band) {
                 let (left, right) = ((column * LANES) as i32, ((column + WIDE) * LANES) as i32 - 1);
                 let extent = [narrow(first.max(left)), narrow(last.min(right))];
                 self.pieces[count] = Piece { shows: *shows, extent, polygon, column, top, padding: 0 };
@@ -174,11 +168,10 @@ impl Queue {
         batch::shade(s, canvas)?;
         // Of the pieces that passed the depth test at a pixel, the last is the nearest.
         for piece in self.pieces[..self.opaque[0]].iter_mut().rev() {
-            for (shows, waiting) in piece.shows.iter_mut().zip(&mut canvas.region.waiting[piece.column..]) {
-                let (passed, free) = (load(s, shows), load(s, &waiting[piece.top..]));
-                store::<S>(shows, passed & free);
-                store::<S>(&mut waiting[piece.top..], free & !passed);
-            }
+            let waiting = &mut canvas.region.waiting[piece.column / WIDE][piece.top..];
+            let (passed, free) = (load(s, &piece.shows), load(s, waiting));
+            store::<S>(&mut piece.shows, passed & free);
+            store::<S>(waiting, free & !passed);
         }
         stroke::shade(s, canvas, self, 0..self.opaque[0])?;
         self.clear();
@@ -206,26 +199,32 @@ fn test<S: Simd>(
     brush: &Brush,
 ) -> u64 {
     let (s, opaque) = (depth.at.simd, brush.paint.coat() == Coat::Opaque);
-    let (shows, starts, draw) =
-        (band.as_flattened_mut(), depth.on_row(xs(s, top / LANES)), int(s, brush.draw));
-    let clear = (0..COLUMNS)
-        .fold(0, |lines, column| lines | (u64::from(clear >> column & 1) * 0xffff) << (column * LANES));
+    let shows: &mut [u16; COLUMNS * LANES] = bytemuck::must_cast_mut(band);
+    let (starts, draw) = (*depth.on_row(xs(s, top / LANES)), int(s, brush.draw));
+    let clear = (0..COLUMNS).fold(0, |lines, column| {
+        lines | (u64::from(clear >> column & 1) * 0x5555_5555) << (column / WIDE * WIDE * LANES + column % WIDE)
+    });
+    // A band's lines count across a piece, then down it, then on to the next.
+    let place = |i: usize| (i / (WIDE * LANES) * WIDE + i % WIDE, i / WIDE % LANES);
     for i in ones(if opaque { lines & clear } else { 0 }) {
-        let depth = xs(s, i / LANES) * depth.dx + starts[i % LANES];
-        region.claim(top * COLUMNS + band_offset(i), mask(s, shows[i].cast_unsigned()), depth, draw);
+        let (column, row) = place(i);
+        let depth = xs(s, column) * depth.dx + starts[row];
+        region.claim((top + row) * COLUMNS + column, mask(s, shows[i].into()), depth, draw);
     }
     for i in ones(lines & !clear) {
-        let (line, pixels) = (top * COLUMNS + band_offset(i), mask(s, shows[i].cast_unsigned()));
-        let depth = xs(s, i / LANES) * depth.dx + starts[i % LANES];
-        let passed = bits(if opaque {
-            region.settle(line, pixels, depth, draw)
-        } else {
-            region.test(line, pixels, depth, draw)
-        });
-        shows[i] = passed.cast_signed();
+        let (column, row) = place(i);
+        let depth = xs(s, column) * depth.dx + starts[row];
+        let passed = region.test((top + row) * COLUMNS + column, shows[i].into(), depth, draw, opaque);
+        shows[i] = passed as u16;
         lines ^= u64::from(passed == 0) << i;
     }
     lines
+}
+
+/// The pixels on each row of a piece that lie in open `cells`.
+#[inline(always)]
+fn open_pixels(cells: u32, band: usize, piece: usize) -> i32 {
+    [0, 0xffff, !0xffff, !0][(cells >> (band * COLUMNS + piece * WIDE)) as usize % 4]
 }
 
 /// For each cell, limits to the polygon's depth there: the farthest, and the nearest.

@@ -12,6 +12,7 @@ mod batch;
 mod bin;
 mod brushwork;
 mod colour;
+mod insight;
 mod large;
 mod planes;
 mod polygons;
@@ -26,11 +27,11 @@ mod window;
 
 pub use region::REGION;
 
-use crate::Settings;
+use crate::{Insight, Settings};
 use crate::lanes::*;
 use crate::material::{Coat, Paint};
 use crate::meshlet::MAX_TRIANGLES;
-use crate::polygon_pack::{HEADER_WORDS, Header, PolygonPack};
+use crate::polygon_pack::{HEADER_WORDS, Header, Label, PolygonPack, reaches};
 use crate::view::View;
 use batch::Batch;
 use bin::Bin;
@@ -77,11 +78,12 @@ struct Canvas<'a> {
 }
 
 impl<'a> Canvas<'a> {
-    fn new(tiles @ Tiles { spe, texels }: Tiles<'a>, scale: bool) -> Result<Self> {
+    fn new(tiles @ Tiles { spe, texels, insight }: Tiles<'a>, scale: bool) -> Result<Self> {
         let Resident { block: tile_cache, fresh } = spe.resident::<TileCache, _>(texels)?;
-        if fresh {
+        if fresh || insight.is_some() || tile_cache.marked != 0 {
             tile_cache.clear();
         }
+        tile_cache.marked = insight.is_some().into();
         let (region, batch) = (spe.alloc_one_stale()?, spe.alloc_one_stale::<Batch>()?);
         let (strokes, shipment, window) =
             (spe.alloc_one_stale()?, spe.alloc_one_stale()?, spe.alloc_one_stale()?);
@@ -94,6 +96,13 @@ impl<'a> Canvas<'a> {
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 struct Desk {
+    pack: PolygonPack,
+    tools: Tools,
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Tools {
     planes: planes::Planes,
     lines: small::List,
     triangles: [i32; MAX_TRIANGLES + LANES],
@@ -104,8 +113,8 @@ struct Desk {
 impl Desk {
     fn new<'a>(spe: &'a Spe) -> Result<&'a mut Self> {
         let desk = spe.alloc_one_stale::<Self>()?;
-        desk.queue.clear();
-        desk.brush.material = u32::MAX;
+        desk.tools.queue.clear();
+        desk.tools.brush.material = u32::MAX;
         Ok(desk)
     }
 }
@@ -122,20 +131,54 @@ pub fn task<S: Simd>(
     (packs, paints, texels, pixels): Sources,
 ) -> Result {
     let [column, row, _] = spe.position();
-    let background =
-        i32::from_be_bytes([0, settings.background[0], settings.background[1], settings.background[2]]);
+    let [red, green, blue] = if settings.insight == Some(Insight::Overdraw) { [0; 3] } else { settings.background };
+    let background = i32::from_be_bytes([0, red, green, blue]);
     let mut bin = Bin::new(spe, packs.bin(row)?, column)?;
-    let mut labels = bin.next_helping()?;
-    if labels.is_empty() {
+    if bin.helping().is_empty() && settings.insight.is_none() {
         let row = spe.alloc_stale(REGION)?;
         row.fill(background.cast_unsigned());
         return spe.stream_rect(pixels, row, 0);
     }
 
-    let (mut canvas, desk) = (Canvas::new(Tiles { spe, texels }, settings.scale)?, Desk::new(spe)?);
-    let (lines, origin) = (spe.alloc_one_stale::<PolygonPack>()?, pixels.origin().map(|pixel| pixel as i32));
+    let tiles = Tiles { spe, texels, insight: settings.insight };
+    let (mut canvas, desk) = (Canvas::new(tiles, settings.scale)?, Desk::new(spe)?);
     canvas.region.clear(s, pixels.size(), background, view.depth(float(s, view.far)));
-    while !labels.is_empty() {
+    let origin = pixels.origin().map(|pixel| pixel as i32);
+    let mut pass = Pass { packs, paints, settings, origin, perspective: view.perspective, outlines: false };
+    draw_bin(s, &mut canvas, desk, &mut bin, &pass)?;
+    if let Some(insight) = settings.insight {
+        insight.mark_pixels(canvas.region, spe.place());
+        if insight == Insight::Wireframe {
+            pass.outlines = true;
+            bin.start_again(packs.bin(row)?)?;
+            draw_bin(s, &mut canvas, desk, &mut bin, &pass)?;
+        }
+    }
+    spe.stream_rect(pixels, bytemuck::cast_slice(&canvas.region.colour), REGION)
+}
+
+/// What holds for all packs of a region.
+struct Pass<'a> {
+    packs: Pages<'a>,
+    paints: Reach<'a, Paint>,
+    settings: &'a Settings,
+    origin: [i32; 2],
+    perspective: bool,
+    /// Whether it only adds wires to a finished picture.
+    outlines: bool,
+}
+
+#[simd]
+#[inline(never)]
+fn draw_bin<'a, S: Simd>(
+    s: S,
+    canvas: &mut Canvas,
+    Desk { pack: lines, tools }: &mut Desk,
+    bin: &mut Bin<'a, impl Iterator<Item = Reach<'a, Label>>>,
+    &Pass { packs, paints, settings, origin, perspective, outlines }: &Pass,
+) -> Result {
+    let spe = canvas.tiles.spe;
+    while let labels @ [_, ..] = bin.helping() {
         for (index, label) in labels.iter().enumerate() {
             if let Some(ahead) = labels.get(index + 2) {
                 spe.prefetch(packs.at::<Line>(ahead.address)?, ..ahead.lines as usize);
@@ -149,51 +192,53 @@ pub fn task<S: Simd>(
             spe.get(packs.at(label.address)?, 0, &mut lines[..label.lines as usize])?;
             let (words, cells) = (lines.as_flattened(), region::cells(columns, rows));
             let header: Header = *bytemuck::from_bytes(bytemuck::cast_slice(&words[..HEADER_WORDS]));
-            let brush = &mut desk.brush;
+            let brush = &mut tools.brush;
             if header.material != brush.material {
                 // Cut-outs in the batch have no depth yet, and blended pixels are tested only once.
-                batch::shade(s, &mut canvas)?;
+                batch::shade(s, canvas)?;
                 spe.get(paints, header.material as usize, from_mut(&mut brush.paint))?;
                 settings.filter.inspect(|&filter| brush.paint.set_filter(filter));
             }
             (brush.material, brush.draw, brush.tints) =
                 (header.material, header.draw, header.varyings.tints.into());
-            let pack = Pack { header, words, origin, perspective: view.perspective, cells, nearest };
-            draw_pack(s, &mut canvas, desk, &pack)?;
+            settings.insight.inspect(|insight| insight.mark_brush(brush));
+            let pack = Pack { header, words, origin, perspective, cells, nearest };
+            draw_pack(s, canvas, tools, &pack, outlines)?;
         }
-        labels = bin.next_helping()?;
+        bin.next_helping()?;
     }
-    desk.queue.shade_all(s, &mut canvas)?;
-    batch::shade(s, &mut canvas)?;
-    spe.stream_rect(pixels, bytemuck::cast_slice(&canvas.region.colour), REGION)
+    tools.queue.shade_all(s, canvas)?;
+    batch::shade(s, canvas)
 }
 
 #[simd]
 #[inline(never)]
-fn draw_pack<S: Simd>(s: S, canvas: &mut Canvas, desk: &mut Desk, pack: &Pack) -> Result {
+fn draw_pack<S: Simd>(s: S, canvas: &mut Canvas, tools: &mut Tools, pack: &Pack, outlines: bool) -> Result {
     align_stack();
-    let Desk { planes, lines, triangles, queue, brush } = desk;
+    let Tools { planes, lines, triangles, queue, brush } = tools;
     let blended = brush.paint.coat() == Coat::Blend;
     if blended {
         queue.shade_opaque(s, canvas)?;
     }
 
-    let (mut words, mut count) =
-        (&pack.words[pack.header.first_triangle()..], pack.header.triangles as usize);
-    if count > LANES {
-        // Leaving out the triangles of other regions fills the lanes of all that follows.
-        let all = std::mem::take(&mut count);
-        for first in (0..all).step_by(LANES) {
-            let words = load(s, &words[first..]);
-            let here = bits(pack.touches(words)) & first_lanes(all - first);
-            store::<S>(&mut triangles[count..], words.compress(mask(s, here)));
-            count += here.count_ones() as usize;
-        }
-        words = triangles;
+    // Leaving out the triangles of other regions fills the lanes of all that follows.
+    let (words, all, mut count) = (&pack.words[pack.header.first_triangle()..], pack.header.triangles as usize, 0);
+    for first in (0..all).step_by(LANES) {
+        let words = load(s, &words[first..]);
+        let here = reaches(words, pack.origin.map(|pixel| pixel >> REGION.ilog2())) & lane_numbers(s).simd_lt((all - first) as i32);
+        append(&mut triangles[count..], words, here);
+        count += bits(here).count_ones() as usize;
     }
+    // Idle lanes would read stray integers as floats, and arithmetic on those tiny numbers is very slow.
+    store::<S>(&mut triangles[count..], int(s, words[0]));
 
     for first in (0..count).step_by(LANES) {
-        let mut polygons = Polygons::new(pack, load(s, &words[first..]), first_lanes(count - first), planes);
+        let (words, lanes) = (&triangles[first..], first_lanes(count - first));
+        if outlines {
+            insight::outline(s, canvas.region, pack, words, lanes, planes);
+            continue;
+        }
+        let mut polygons = Polygons::new(s, pack, words, lanes, planes);
         let (mut small, mut large) = (polygons.small, polygons.large);
         while small | large != 0 {
             // Only blending cares about the order, and so lets a large polygon part the small ones.

@@ -3,7 +3,6 @@
 use super::planes::{self, Planes, Slopes};
 use super::region::REGION;
 use crate::fill_rule::{Edge, SMALL, SUBPIXELS, Triangles};
-use crate::geometry::corners;
 use crate::lanes::*;
 use crate::polygon_pack::{self, BACK, Header, VARYINGS, X, Y};
 
@@ -21,44 +20,22 @@ pub struct Pack<'a> {
 }
 
 impl Pack<'_> {
+    /// Some planes' numbers at the corners of sixteen triangles.
     #[inline(always)]
-    fn at_corners<S: Simd>(&self, plane: usize, triangles: Ints<S>) -> [Ints<S>; 3] {
-        let (plane, corners) = (&self.words[self.header.plane(plane)..], corners(triangles));
-        each!(3, |i| look_up(plane, corners[i]))
-    }
-
-    #[inline(always)]
-    fn floats_at_corners<S: Simd>(&self, plane: usize, triangles: Ints<S>) -> [Floats<S>; 3] {
-        let words = self.at_corners(plane, triangles);
-        each!(3, |i| words[i].bitcast())
-    }
-
-    #[inline(always)]
-    fn triangles<S: Simd>(&self, words: Ints<S>) -> Triangles<S> {
-        let [x, y] = each!(2, |axis| {
-            let on_picture = self.at_corners([X, Y][axis], words);
-            each!(3, |i| on_picture[i] - self.origin[axis] * SUBPIXELS)
-        });
-        Triangles { x, y }
-    }
-
-    /// Which of sixteen triangles have bounds that touch the region.
-    #[inline(always)]
-    pub fn touches<S: Simd>(&self, triangles: Ints<S>) -> Mask<S> {
-        within_region(self.triangles(triangles).pixel_bounds()).1
+    fn at_corners<S: Simd, const N: usize>(&self, s: S, planes: [usize; N], triangles: &[i32]) -> [[Ints<S>; 3]; N] {
+        look_up(s, planes.map(|plane| &self.words[self.header.plane(plane)..]), triangles)
     }
 }
 
-/// Cuts bounds to the region, and tells where anything is left.
 #[inline(always)]
-fn within_region<S: Simd>(bounds: [[Ints<S>; 2]; 2]) -> ([[Ints<S>; 2]; 2], Mask<S>) {
-    let [columns, rows] = each!(2, |axis| [bounds[axis][0].max(0), bounds[axis][1].min(REGION as i32 - 1)]);
-    ([columns, rows], columns[0].simd_le(columns[1]) & rows[0].simd_le(rows[1]))
+fn as_floats<S: Simd>(corners: [Ints<S>; 3]) -> [Floats<S>; 3] {
+    each!(3, |i| corners[i].bitcast())
 }
 
 pub struct Polygons<'a, S: Simd> {
     pack: &'a Pack<'a>,
-    words: Ints<S>,
+    s: S,
+    words: &'a [i32],
     slopes: Slopes<S>,
     depths: [Floats<S>; 3],
     has_varyings: bool,
@@ -78,25 +55,26 @@ pub struct Polygons<'a, S: Simd> {
 impl<'a, S: Simd> Polygons<'a, S> {
     /// Sets up `lanes` of the triangle `words` as far as visibility needs.
     #[inline(always)]
-    pub fn new(pack: &'a Pack, words: Ints<S>, lanes: u32, planes: &'a mut Planes) -> Self {
-        // Idle lanes would read stray integers as floats, and arithmetic on those tiny numbers is very slow.
-        let words = mask(words.simd, lanes).select(words, pick(words, int(words.simd, 0)));
-        let triangles = pack.triangles(words);
+    pub fn new(s: S, pack: &'a Pack, words: &'a [i32], lanes: u32, planes: &'a mut Planes) -> Self {
+        let [x, y, depths] = pack.at_corners(s, [X, Y, polygon_pack::DEPTH], words);
+        let [x, y] = each!(2, |axis| each!(3, |i| [x, y][axis][i] - pack.origin[axis] * SUBPIXELS));
+        let triangles = Triangles { x, y };
         let whole @ [[left, right], [top, bottom]] = triangles.pixel_bounds();
         let small = bits((right - left).max(bottom - top).simd_lt(SMALL as i32));
-        let (bounds, touches) = within_region(whole);
-        let lanes = lanes & bits(touches);
+        let bounds @ [columns, rows] = each!(2, |axis| [whole[axis][0].max(0), whole[axis][1].min(REGION as i32 - 1)]);
+        let lanes = lanes & bits(columns[0].simd_le(columns[1]) & rows[0].simd_le(rows[1]));
 
-        let (slopes, depths) = (Slopes::new(&triangles), pack.floats_at_corners(polygon_pack::DEPTH, words));
+        let (slopes, depths) = (Slopes::new(&triangles), as_floats(depths));
         planes.set(planes::DEPTH, slopes.plane(depths));
         let (small, large) = (lanes & small, lanes & !small);
         Self {
+            s,
             pack,
             words,
             slopes,
             depths,
             has_varyings: false,
-            even_lights: float(words.simd, 0.0),
+            even_lights: float(s, 0.0),
             small,
             large,
             bounds,
@@ -109,7 +87,7 @@ impl<'a, S: Simd> Polygons<'a, S> {
     /// The depth of one polygon's farthest corner, and of its nearest.
     #[inline(always)]
     pub fn depth_range(&self, lane: usize) -> [Floats<S>; 2] {
-        let ([a, b, c], lane) = (self.depths, int(self.words.simd, lane as i32));
+        let ([a, b, c], lane) = (self.depths, int(self.s, lane as i32));
         [pick(a.min(b).min(c), lane), pick(a.max(b).max(c), lane)]
     }
 
@@ -120,7 +98,7 @@ impl<'a, S: Simd> Polygons<'a, S> {
             Some(edges) => edges,
             None => self.edges.insert(self.triangles.edges()),
         };
-        let lane = int(self.words.simd, lane as i32);
+        let lane = int(self.s, lane as i32);
         each!(3, |i| Edge {
             at: pick(edges[i].at, lane),
             dx: pick(edges[i].dx, lane),
@@ -141,17 +119,19 @@ impl<'a, S: Simd> Polygons<'a, S> {
             return;
         }
         let (pack, varyings) = (self.pack, self.pack.header.varyings);
-        let over_w = if pack.perspective { self.depths } else { [float(self.words.simd, 1.0); 3] };
+        let over_w = if pack.perspective { self.depths } else { [float(self.s, 1.0); 3] };
         self.planes.set(planes::OVER_W, self.slopes.plane(over_w));
-        for axis in 0..varyings.uvs as usize {
-            let uv = pack.floats_at_corners(VARYINGS + axis, self.words);
-            self.planes.set(planes::UV + axis, self.slopes.plane(each!(3, |i| uv[i] * over_w[i])));
+        if varyings.uvs > 0 {
+            for (axis, uv) in pack.at_corners(self.s, [VARYINGS, VARYINGS + 1], self.words).into_iter().enumerate() {
+                self.planes.set(planes::UV + axis, self.slopes.plane(each!(3, |i| as_floats(uv)[i] * over_w[i])));
+            }
         }
+        let backs = (load(self.s, self.words) & BACK).simd_ne(0);
         for channel in 0..varyings.tints as usize {
-            let mut tint = pack.floats_at_corners(varyings.tint(0) + channel, self.words);
-            if varyings.sides == 2 {
-                let back = pack.floats_at_corners(varyings.tint(1) + channel, self.words);
-                tint = each!(3, |i| self.words.simd_ge(BACK).select(back[i], tint[i]));
+            let mut tint = as_floats(pack.at_corners(self.s, [varyings.tint(0) + channel], self.words)[0]);
+            if varyings.sides == 2 && backs.any_true() {
+                let back = as_floats(pack.at_corners(self.s, [varyings.tint(1) + channel], self.words)[0]);
+                tint = each!(3, |i| backs.select(back[i], tint[i]));
             }
             if varyings.tints == 1 {
                 let even = tint[0].simd_eq(tint[1]) & tint[0].simd_eq(tint[2]);

@@ -9,8 +9,10 @@ pub const REGION: usize = 64;
 /// A region has four columns of sixteen pixels. A span lies on one *line*: one row of one column.
 pub const COLUMNS: usize = REGION / LANES;
 const LINES: usize = REGION * COLUMNS;
+/// A picture has no alpha.
+const RGB: i32 = 0xff_ffff;
 
-/// Lines count across, then down. So do the sixteen *cells*, of sixteen lines each.
+/// Lines, and their strips, count across and then down. So do the sixteen *cells*, of sixteen lines each.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct Region {
@@ -19,8 +21,8 @@ pub struct Region {
     depth: [Line; LINES],
     /// The draw that each depth came from, to settle ties.
     owner: [Line; LINES],
-    /// By column and row, the pixels that belong to a piece that is not yet shaded.
-    pub waiting: [[i32; REGION]; COLUMNS],
+    /// By pair of columns and row, the pixels that belong to a piece that is not yet shaded.
+    pub waiting: [[i32; REGION]; COLUMNS / 2],
     /// Each cell's least depth, or less where the cell is stale.
     farthest: Line,
     /// Each cell's greatest depth, or more.
@@ -31,18 +33,31 @@ pub struct Region {
     awaited: u32,
 }
 
+const XS: [Line; COLUMNS] = {
+    let (mut xs, mut x) = ([[0; LANES]; COLUMNS], 0);
+    while x < REGION {
+        xs[x / LANES][x % LANES] = (x as f32).to_bits().cast_signed();
+        x += 1;
+    }
+    xs
+};
+
 /// The x of each pixel in a column.
 #[inline(always)]
 pub fn xs<S: Simd>(s: S, column: usize) -> Floats<S> {
-    const XS: [[f32; LANES]; COLUMNS] = {
-        let (mut xs, mut x) = ([[0.0; LANES]; COLUMNS], 0);
-        while x < REGION {
-            xs[x / LANES][x % LANES] = x as f32;
-            x += 1;
-        }
-        xs
-    };
-    XS[column % COLUMNS].simd_into(s)
+    load_floats(s, &XS[column % COLUMNS])
+}
+
+/// The x of each pixel in one of a region's strips.
+#[inline(always)]
+pub fn strip_xs<S: Simd>(s: S, strip: usize) -> Floats<S> {
+    strip_of(s, &XS, strip).bitcast()
+}
+
+/// The strips of a line, each with its share of the line's `pixels` in the lowest bits.
+#[inline(always)]
+pub fn strips_of<S: Simd>(line: usize, pixels: u32) -> impl Iterator<Item = (usize, u32)> {
+    (0..strips::<S>()).map(move |i| (line % LINES * strips::<S>() + i, pixels >> (i * strip_lanes::<S>())))
 }
 
 /// The cells that a rectangle touches, given its first and last pixels inside the region.
@@ -71,40 +86,44 @@ impl Region {
         (self.far, self.stale, self.awaited) = (self.farthest[0], 0, 0);
     }
 
-    /// Those of `pixels` where `draw`, at `depth`, is in front of what is there.
+    /// Those of a line's `pixels` where `draw` is in front of what is there. If it `claims` them, it is now there.
     #[inline(always)]
-    pub fn test<S: Simd>(&self, line: usize, pixels: Mask<S>, depth: Floats<S>, draw: Ints<S>) -> Mask<S> {
-        let (s, known) = (draw.simd, load(draw.simd, &self.depth[line % LINES]));
-        let depth = pixels.select(depth.bitcast(), int(s, -1));
-        let (mut nearer, level) = (depth.simd_gt(known), depth.simd_eq(known));
-        if level.any_true() {
-            nearer |= level & known.simd_ne(self.far) & draw.simd_lt(load(s, &self.owner[line % LINES]));
+    pub fn test<S: Simd>(&mut self, line: usize, pixels: u32, depth: Floats<S>, draw: Ints<S>, claims: bool) -> u32 {
+        let (s, line) = (draw.simd, line % LINES);
+        let (known, owner) = (load(s, &self.depth[line]), load(s, &self.owner[line]));
+        let (nearer, nearest) = self.contest(mask(s, pixels), [depth.bitcast(), draw], [known, owner], LANES);
+        if claims {
+            store::<S>(&mut self.depth[line], nearest);
+            store::<S>(&mut self.owner[line], nearer.select(draw, owner));
         }
-        nearer
+        bits(nearer)
     }
 
-    /// Tests `pixels`, and claims those that pass.
+    /// Where a depth and its draw win against the known ones in the first `lanes`, and the winning depths.
     #[inline(always)]
-    pub fn settle<S: Simd>(
-        &mut self,
-        line: usize,
+    fn contest<S: Simd>(
+        &self,
         pixels: Mask<S>,
-        depth: Floats<S>,
-        draw: Ints<S>,
-    ) -> Mask<S> {
-        let (passed, known) = (self.test(line, pixels, depth, draw), &mut self.depth[line % LINES]);
+        [depth, draw]: [Ints<S>; 2],
+        [known, owner]: [Ints<S>; 2],
+        lanes: usize,
+    ) -> (Mask<S>, Ints<S>) {
+        let depth = depth | (!pixels).to_vector();
+        let (mut bar, level) = (known, depth.simd_eq(known));
+        if if lanes == LANES { level.any_true() } else { strip_bits(level) != 0 } {
+            bar += (known.simd_ne(self.far) & draw.simd_lt(owner)).to_vector();
+        }
         // The next span is often on this same line, and this way need not wait for the test.
-        let nearest = load(draw.simd, known).max(pixels.select(depth.bitcast(), int(draw.simd, -1)));
-        store::<S>(known, nearest);
-        overwrite(&mut self.owner[line % LINES], passed, draw);
-        passed
+        (depth.simd_gt(bar), known.max(depth))
     }
 
     /// Records that `draw` is now the nearest at `pixels`.
     #[inline(always)]
     pub fn claim<S: Simd>(&mut self, line: usize, pixels: Mask<S>, depth: Floats<S>, draw: Ints<S>) {
-        overwrite(&mut self.depth[line % LINES], pixels, depth.bitcast());
-        overwrite(&mut self.owner[line % LINES], pixels, draw);
+        for (known, new) in [(&mut self.depth, depth.bitcast()), (&mut self.owner, draw)] {
+            let mixed = pixels.select(new, load(draw.simd, &known[line % LINES]));
+            store::<S>(&mut known[line % LINES], mixed);
+        }
     }
 
     /// Whether any piece waits for its pixels.
@@ -121,33 +140,45 @@ impl Region {
     /// Takes pixels away from the pieces that wait for them.
     #[inline(always)]
     pub fn stop_waiting(&mut self, line: usize, pixels: u32) {
-        self.waiting[line % COLUMNS][line % LINES / COLUMNS] &= !pixels.cast_signed();
+        self.waiting[line % COLUMNS / 2][line % LINES / COLUMNS] &= !(pixels << (line % 2 * LANES)).cast_signed();
     }
 
-    /// Paints over `pixels`.
+    /// Paints over some `pixels` of a strip.
     #[inline(always)]
-    pub fn cover<S: Simd>(&mut self, line: usize, pixels: Mask<S>, colours: Colours<S>) {
-        overwrite(&mut self.colour[line % LINES], pixels, colours.pack() & 0xff_ffff);
+    pub fn cover<S: Simd>(&mut self, strip: usize, pixels: Mask<S>, colours: Colours<S>) {
+        let behind = strip_of(pixels.token(), &self.colour, strip);
+        set_strip(&mut self.colour, strip, pixels.select(colours.pack() & RGB, behind));
+    }
+
+    /// Paints over one pixel, counted across and then down.
+    #[inline(always)]
+    pub fn dot(&mut self, pixel: usize, colour: i32) {
+        self.colour.as_flattened_mut()[pixel % (LINES * LANES)] = colour & RGB;
     }
 
     #[inline(always)]
-    pub fn blend<S: Simd>(&mut self, line: usize, pixels: Mask<S>, colours: Colours<S>) {
-        self.cover(line, pixels, colours.over(load(pixels.token(), &self.colour[line % LINES])));
+    pub fn blend<S: Simd>(&mut self, strip: usize, pixels: Mask<S>, colours: Colours<S>) {
+        self.cover(strip, pixels, colours.over(strip_of(pixels.token(), &self.colour, strip)));
     }
 
     /// A cut-out claims its pixels only now that its shape is known, and others may have come first.
     #[inline(always)]
     pub fn cut_out<S: Simd>(
         &mut self,
-        line: usize,
+        strip: usize,
         pixels: Mask<S>,
         colours: Colours<S>,
         depth: Floats<S>,
         draw: Ints<S>,
     ) {
-        let pixels = self.settle(line, pixels, depth, draw);
-        self.stop_waiting(line, bits(pixels));
-        self.cover(line, pixels, colours);
+        let (known, owner) = (strip_of(draw.simd, &self.depth, strip), strip_of(draw.simd, &self.owner, strip));
+        let (nearer, nearest) = self.contest(pixels, [depth.bitcast(), draw], [known, owner], strip_lanes::<S>());
+        set_strip(&mut self.depth, strip, nearest);
+        set_strip(&mut self.owner, strip, nearer.select(draw, owner));
+        if self.is_awaited() {
+            self.stop_waiting(strip / strips::<S>(), strip_bits(nearer) << (strip * strip_lanes::<S>() % LANES));
+        }
+        self.cover(strip, nearer, colours);
     }
 
     /// Notes that depths in `cells` may come as near as `nearest`, given for each cell.
@@ -208,10 +239,4 @@ impl Region {
         self.stale &= !open;
         open & bits(nearest.simd_ge(farthest.bitcast::<Floats<S>>()))
     }
-}
-
-#[inline(always)]
-fn overwrite<S: Simd>(line: &mut Line, pixels: Mask<S>, new: Ints<S>) {
-    let mixed = pixels.select(new, load(new.simd, line));
-    store::<S>(line, mixed);
 }

@@ -43,11 +43,8 @@ pub fn draw<S: Simd>(
             let (spans, rows) = cover(&sides, lines.sixteen_from(next));
             let covered = spans.show() & mask(s, first_lanes(lines.count - next));
             let depth = polygons.planes.pick(DEPTH, spans.polygon());
-            store::<S>(&mut list.spans[count..], spans.0.compress(covered));
-            each!(2, |i| store::<S>(
-                &mut list.depths[i][count..],
-                [depth.on_row(rows), depth.dx][i].compress(covered)
-            ));
+            append(&mut list.spans[count..], spans.0, covered);
+            each!(2, |i| append(&mut list.depths[i][count..], [depth.on_row(rows), depth.dx][i].bitcast(), covered));
             count += bits(covered).count_ones() as usize;
             next += LANES;
         }
@@ -57,7 +54,7 @@ pub fn draw<S: Simd>(
         for first in (0..count).step_by(LANES) {
             let spans = Spans(load(s, &list.spans[first..]));
             let show = spans.show() & mask(s, first_lanes(count - first));
-            store::<S>(&mut list.depths[0][showing..], spans.0.compress(show));
+            append(&mut list.depths[0][showing..], spans.0, show);
             showing += bits(show).count_ones() as usize;
         }
         if showing > 0 {
@@ -76,17 +73,11 @@ fn test<S: Simd>(s: S, region: &mut Region, list: &mut List, count: usize, brush
     for ((span, &start), &step) in list.spans[..count].iter_mut().zip(&list.depths[0]).zip(&list.depths[1]) {
         let ((line, covered), [start, step]) =
             (spans::unpack(*span), each!(2, |i| int(s, [start, step][i]).bitcast::<Floats<S>>()));
-        let depth = xs(s, line) * step + start;
-        let covered = mask(s, covered);
-        let shows = if opaque {
-            region.settle(line, covered, depth, draw)
-        } else {
-            region.test(line, covered, depth, draw)
-        };
+        let shows = region.test(line, covered, xs(s, line) * step + start, draw, opaque);
         if opaque && pieces_wait {
-            region.stop_waiting(line, bits(shows));
+            region.stop_waiting(line, shows);
         }
-        *span = spans::with_pixels(*span, bits(shows));
+        *span = spans::with_pixels(*span, shows);
     }
 }
 
@@ -139,5 +130,5 @@ fn cover<S: Simd>(sides: &Sides<S>, [polygon, line]: [Ints<S>; 2]) -> (Spans<S>,
     let (row, left) = ((line >> COLUMNS.ilog2()).to_float(), (line & (COLUMNS as i32 - 1)) << 4);
     let [first, last] = sides.pick(polygon).inside(row);
     let extent = [(first - left).max(0), (last - left).min(15)];
-    (Spans::new(line, polygon, extent, spans::pixels(extent)), row)
+    (Spans::new(line, polygon, extent, spans::pixels(extent, LANES as i32)), row)
 }

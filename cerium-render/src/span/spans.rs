@@ -8,11 +8,12 @@ use crate::lanes::*;
 #[derive(Clone, Copy)]
 pub struct Spans<S: Simd>(pub Ints<S>);
 
-/// A bit for each pixel from `first` to `last`, which are counted within a line and may lie outside it.
+/// A bit for each pixel from `first` to `last`, which are counted within a row of `width` and may lie outside it.
 #[inline(always)]
-pub fn pixels<S: Simd>([first, last]: [Ints<S>; 2]) -> Ints<S> {
-    let all = int(first.simd, 0xffff);
-    (all << first.max(0).min(16)) & (all >> (15 - last).max(0).min(16))
+pub fn pixels<S: Simd>([first, last]: [Ints<S>; 2], width: i32) -> Ints<S> {
+    let (first, last) = (first.max(0), last.min(width - 1));
+    let run = (int(first.simd, 2) << (last & 31)) - (int(first.simd, 1) << (first & 31));
+    run & !first.simd_gt(last).to_vector()
 }
 
 impl<S: Simd> Spans<S> {
@@ -34,16 +35,16 @@ impl<S: Simd> Spans<S> {
         self.0 >> 8
     }
 
-    /// The place in the region of the given pixel of each span's line.
     #[inline(always)]
-    pub fn place(self, pixel: Ints<S>) -> [Floats<S>; 2] {
-        let x = (self.0 & (COLUMNS as i32 - 1)) << 4 | (pixel & 15);
-        [x.to_float(), ((self.0 & 0xff) >> COLUMNS.ilog2()).to_float()]
+    pub fn line(self) -> Ints<S> {
+        self.0 & 0xff
     }
 
+    /// The place in the region of each one's middle pixel.
     #[inline(always)]
     pub fn middle(self) -> [Floats<S>; 2] {
-        self.place(self.0 >> 12)
+        let x = (self.0 & (COLUMNS as i32 - 1)) << 4 | (self.0 >> 12 & 15);
+        [x.to_float(), (self.line() >> COLUMNS.ilog2()).to_float()]
     }
 }
 

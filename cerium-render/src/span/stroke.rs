@@ -3,8 +3,8 @@
 //! Each step is a short loop of its own over many strokes or lines. One long loop would be a chain of results
 //! that wait for each other, of which a core can overlap too few.
 
-use super::brushwork::{self, Brushwork};
-use super::large::{Piece, Queue};
+use super::brushwork::{Brushwork, LINES, Subject};
+use super::large::{Piece, Queue, WIDE};
 use super::planes::{OVER_W, UV};
 use super::region::{COLUMNS, xs};
 use super::scale::scales;
@@ -20,8 +20,8 @@ use std::ops::Range;
 #[repr(C)]
 pub struct Stroke {
     piece: u32,
-    /// A bit for each of the piece's lines that it paints.
-    lines: u32,
+    /// A bit for each of the piece's rows that it paints.
+    rows: u32,
     scale: i32,
     /// The least and greatest u, then v.
     ranges: [[f32; 2]; 2],
@@ -32,7 +32,8 @@ pub struct Stroke {
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct Strokes {
-    pub brushwork: Brushwork,
+    brushwork: Brushwork,
+    indices: [Line; LINES],
     list: [Stroke; 40],
 }
 
@@ -74,10 +75,10 @@ pub fn shade<S: Simd>(s: S, canvas: &mut Canvas, queue: &Queue, mut pieces: Rang
 #[inline(always)]
 fn plan<S: Simd>(s: S, queue: &Queue, index: usize, scale_on: bool, strokes: &mut [Stroke]) -> usize {
     let piece = &queue.pieces[index];
-    let ((brush, planes), mut lines) = (queue.polygon_of(piece), piece.lines(s));
-    if lines == 0 || !brush.paint.is_textured() {
-        (strokes[0].piece, strokes[0].lines) = (index as u32, lines);
-        return usize::from(lines != 0);
+    let ((brush, planes), mut unplanned) = (queue.polygon_of(piece), bits(load(s, &piece.shows).simd_ne(0)));
+    if unplanned == 0 || !brush.paint.is_textured() {
+        (strokes[0].piece, strokes[0].rows) = (index as u32, unplanned);
+        return usize::from(unplanned != 0);
     }
 
     // All that follows looks at what the polygon covers, not at what shows, so no other polygon changes a pixel.
@@ -94,14 +95,14 @@ fn plan<S: Simd>(s: S, queue: &Queue, index: usize, scale_on: bool, strokes: &mu
     let [u, v] = each!(2, |axis| [ends[0][axis].min(ends[1][axis]), -ends[0][axis].max(ends[1][axis])]);
 
     let (covered, mut count) = (first.simd_le(last), 0);
-    while lines != 0 {
-        let scale = pick(scales, int(s, lines.trailing_zeros() as i32));
+    while unplanned != 0 {
+        let scale = pick(scales, int(s, unplanned.trailing_zeros() as i32));
         let rows = scales.simd_eq(scale) & covered;
         let [u_low, u_high, v_low, v_high] = least_of_each(rows, [u[0], u[1], v[0], v[1]]);
-        let (stroke, own) = (&mut strokes[count], lines & (bits(rows) << LANES | bits(rows)));
-        (stroke.piece, stroke.lines, stroke.scale) = (index as u32, own, scale[0]);
+        let (stroke, own) = (&mut strokes[count], unplanned & bits(rows));
+        (stroke.piece, stroke.rows, stroke.scale) = (index as u32, own, scale[0]);
         stroke.ranges = [[u_low, -u_high], [v_low, -v_high]];
-        lines &= !own;
+        unplanned &= !own;
         count += 1;
     }
     count
@@ -109,19 +110,26 @@ fn plan<S: Simd>(s: S, queue: &Queue, index: usize, scale_on: bool, strokes: &mu
 
 #[inline(always)]
 fn paint<S: Simd>(s: S, canvas: &mut Canvas, queue: &Queue, index: usize) -> Result {
-    let (stroke, brushwork) = (&canvas.strokes.list[index], &mut canvas.strokes.brushwork);
+    let Strokes { brushwork, indices, list } = &mut *canvas.strokes;
+    let stroke = &list[index];
     let piece = &queue.pieces[stroke.piece as usize];
-    let ((brush, planes), lines) = (queue.polygon_of(piece), stroke.lines);
+    let (brush, planes) = queue.polygon_of(piece);
+    let strips = strips_with_any(load(s, &piece.shows) & mask(s, stroke.rows).to_vector());
     if brush.paint.is_textured() && stroke.frame.tiles() == 0 {
-        return scatter(s, canvas, queue, piece, lines);
+        let rows = stroke.rows;
+        return scatter(s, canvas, queue, piece, rows);
     }
     canvas.shipment.deliver(stroke.frame.tiles(), canvas.tiles, canvas.window)?;
+    canvas.tiles.insight.inspect(|&insight| canvas.window.mark(insight, &stroke.frame, stroke.scale));
+    let (subject, mut indices) =
+        (Subject { brush, planes, piece, strips }, canvas.window.indices(indices.as_flattened_mut()));
     specialise!(brush.tints, |TINTS: usize = 0 | 1 | 4| {
-        brushwork.interpolate::<S, TINTS>(s, &brush.paint, planes, piece, &stroke.frame, lines)
+        brushwork.interpolate::<S, TINTS>(s, subject, &stroke.frame, &mut indices)
     });
+    let texels = canvas.window.read(s, indices);
     specialise!(brush.paint.taps(), |TAPS: usize = 0 | 1 | 4| {
         specialise!(brush.paint.coat() as u8, |COAT: u8 = 0 | 1 | 2| {
-            brushwork::texture::<S, TAPS, COAT>(s, canvas, brush, planes, piece, lines)
+            brushwork.texture::<S, TAPS, COAT>(s, subject, texels, canvas.region)
         })
     });
     Ok(())
@@ -130,18 +138,19 @@ fn paint<S: Simd>(s: S, canvas: &mut Canvas, queue: &Queue, index: usize) -> Res
 /// Shades a stroke whose texels lie too far apart for a window, as though its polygon were small.
 #[simd]
 #[inline(never)]
-fn scatter<S: Simd>(s: S, canvas: &mut Canvas, queue: &Queue, piece: &Piece, lines: u32) -> Result {
+fn scatter<S: Simd>(s: S, canvas: &mut Canvas, queue: &Queue, piece: &Piece, own: u32) -> Result {
     let ((brush, planes), rows) = (queue.polygon_of(piece), lane_numbers(s) + piece.top as i32);
-    for (i, shows) in piece.shows.iter().enumerate() {
-        let (column, own) = ((piece.column + i) as i32, lines >> (i * LANES) & first_lanes(LANES));
+    for i in 0..WIDE {
+        let column = (piece.column + i) as i32;
         let extent = each!(2, |end| (widen(s, piece.extent[end]) - column * LANES as i32).max(0).min(15));
         let spans = Spans::new(
             rows * COLUMNS as i32 + column,
             int(s, (piece.polygon % LANES) as i32),
             extent,
-            load(s, shows),
+            load(s, &piece.shows) >> (i * LANES) as u32,
         );
-        canvas.add_to_batch(s, brush, planes, &*spans.0.compress(mask(s, own)), own.count_ones() as usize)?;
+        let own = mask(s, own) & spans.show();
+        canvas.add_to_batch(s, brush, planes, &*spans.0.compress(own), bits(own).count_ones() as usize)?;
     }
     batch::shade(s, canvas)
 }

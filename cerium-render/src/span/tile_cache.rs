@@ -3,8 +3,8 @@
 //! A slot holds a tile and a rim of one texel from its neighbours to the right and below. So one look-up
 //! serves all four taps of the bilinear filter.
 
-use super::batch::Samples;
-use super::colour::{Colours, FRACTION_BITS, TEXEL};
+use super::batch::{PIXELS, Samples};
+use super::colour::{FRACTION_BITS, TEXEL};
 use super::tiles::Tiles;
 use crate::Wrap;
 use crate::lanes::*;
@@ -31,8 +31,12 @@ pub struct TileCache {
     index: [i32; 1 << INDEX_BITS],
     /// For each slot: the tile's column, row and scale.
     wanted: [[u16; 4]; SLOTS],
+    /// Where the pixels in hand have their texels.
+    indices: [i32; PIXELS],
     /// Slots fill in order, and are all given up at once.
     used: usize,
+    /// Whether a teaching view may have marked the tiles.
+    pub marked: usize,
 }
 
 impl TileCache {
@@ -41,26 +45,26 @@ impl TileCache {
         self.used = 0;
     }
 
-    /// Brings in the tiles under `pixels`, or under as many as fit, and returns where it stopped.
-    /// Their samples become what [`Self::read`] takes: an index for u, and the low bits of both coordinates for v.
+    /// Brings in the tiles under `pixels`, or under as many as fit, and returns their texels, strip by strip.
+    /// Leaves the low bits of both coordinates in place of v.
     #[inline(always)]
-    pub fn fetch<S: Simd>(
-        &mut self,
+    pub fn fetch<'a, S: Simd>(
+        &'a mut self,
         s: S,
         tiles: Tiles,
         paint: &Paint,
         samples: &mut Samples,
         pixels: Range<usize>,
-    ) -> Result<usize> {
+    ) -> Result<impl Iterator<Item = Squares<'a, S>> + use<'a, S>> {
         if self.used + LANES > SLOTS {
             self.clear();
         }
+        let mut indices = Indices::new(&mut self.indices, self.texels.as_flattened(), PITCH);
         let (known, mut first) = (self.used, pixels.start);
         while first < pixels.end && self.used + LANES <= SLOTS {
-            let scale = load(s, &samples.scale[first..]) & 15;
+            let scale = samples.scales(s, first);
             let size = each!(2, |axis| (int(s, paint.tapestry.size[axis]) >> scale).max(1));
-            let live = mask(s, first_lanes(pixels.end - first));
-            let uv = each!(2, |axis| live.select(load_floats(s, &samples.uv[axis][first..]), float(s, 0.0)));
+            let uv = each!(2, |axis| load_strip(s, &samples.uv[axis][first..]).bitcast());
             let at = each!(2, |axis| wrap(uv[axis], size[axis], paint, axis));
             let [column, row] = each!(2, |axis| at[axis] >> (FRACTION_BITS + TILE.ilog2()));
             let tile = pick(load(s, &paint.tapestry.first_tile), scale) + row * ((size[0] + 7) >> 3) + column;
@@ -69,50 +73,44 @@ impl TileCache {
             let key = (tile << 1 | i32::from(paint.is_bilinear())) * SCRAMBLE;
             let entry = (key.cast_unsigned() >> (32 - INDEX_BITS)).cast_signed();
             let mut slot = gather(&self.index, entry) ^ (key << INDEX_BITS);
-            let mut missing = bits(slot.cast_unsigned().simd_ge(SLOTS as u32) & live);
+            let mut missing = strip_bits(slot.cast_unsigned().simd_ge(SLOTS as u32));
             while missing != 0 {
-                let lane = missing.trailing_zeros() as usize % LANES;
+                let lane = missing.trailing_zeros() as usize % strip_lanes::<S>();
                 let same = key.simd_eq(key[lane]);
                 tiles.prefetch(tile[lane]);
                 self.index[entry[lane] as usize] = key[lane] << INDEX_BITS | self.used as i32;
                 self.wanted[self.used] =
                     [column[lane], row[lane], scale[lane], 0].map(|number| number as u16);
                 slot = same.select(int(s, self.used as i32), slot);
-                missing &= !bits(same);
+                missing &= !strip_bits(same);
                 self.used += 1;
             }
 
             let [x, y] = each!(2, |axis| at[axis] >> FRACTION_BITS & (TILE as i32 - 1));
-            store::<S>(&mut samples.uv[0][first..], slot * SLOT as i32 + y * PITCH as i32 + x);
-            store::<S>(&mut samples.uv[1][first..], (at[0] & 0xffff) | at[1] << 16);
-            first += LANES;
+            indices.push(slot * SLOT as i32 + y * PITCH as i32 + x);
+            store_strip::<S>(&mut samples.uv[1][first..], (at[0] & 0xffff) | at[1] << 16);
+            first += strip_lanes::<S>();
         }
         for slot in known..self.used {
-            self.fill(slot, tiles, paint)?;
+            fill(&mut self.texels[slot], self.wanted[slot], tiles, paint)?;
         }
-        Ok(first)
+        Ok(indices.into_table(s, self.texels.as_flattened(), PITCH))
     }
+}
 
-    /// The texels of sixteen pixels that have just been fetched.
-    #[inline(always)]
-    pub fn read<S: Simd>(&self, s: S, taps: usize, samples: &Samples, first: usize) -> Colours<S> {
-        let [index, at] = each!(2, |part| load(s, &samples.uv[part][first..]));
-        Colours::read(self.texels.as_flattened(), PITCH, taps, index, at.bitcast())
+#[inline(always)]
+fn fill(slot: &mut [i32; SLOT], wanted: [u16; 4], tiles: Tiles, paint: &Paint) -> Result {
+    let [column, row, scale, _] = wanted.map(i32::from);
+    let copy = paint.tapestry.copy(scale);
+    tiles.get::<TILE, TILE>(copy.tile(column, row), slot, PITCH)?;
+    if paint.is_bilinear() {
+        let (right, below) = (copy.next(0, column), copy.next(1, row));
+        tiles.get::<1, TILE>(copy.tile(right, row), &mut slot[TILE..], PITCH)?;
+        tiles.get::<TILE, 1>(copy.tile(column, below), &mut slot[TILE * PITCH..], PITCH)?;
+        tiles.get::<1, 1>(copy.tile(right, below), &mut slot[SLOT - 1..], PITCH)?;
     }
-
-    #[inline(always)]
-    fn fill(&mut self, slot: usize, tiles: Tiles, paint: &Paint) -> Result {
-        let [column, row, scale, _] = self.wanted[slot].map(i32::from);
-        let (copy, slot) = (paint.tapestry.copy(scale), &mut self.texels[slot]);
-        tiles.get::<TILE, TILE>(copy.tile(column, row), slot, PITCH)?;
-        if paint.is_bilinear() {
-            let (right, below) = (copy.next(0, column), copy.next(1, row));
-            tiles.get::<1, TILE>(copy.tile(right, row), &mut slot[TILE..], PITCH)?;
-            tiles.get::<TILE, 1>(copy.tile(column, below), &mut slot[TILE * PITCH..], PITCH)?;
-            tiles.get::<1, 1>(copy.tile(right, below), &mut slot[SLOT - 1..], PITCH)?;
-        }
-        Ok(())
-    }
+    tiles.insight.inspect(|insight| insight.mark_texels(slot, PITCH, [PITCH; 2], scale));
+    Ok(())
 }
 
 /// From a texture coordinate to fixed point within a copy of `size` texels. If bilinear, that is the place

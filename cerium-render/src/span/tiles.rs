@@ -1,5 +1,6 @@
 //! The way by which tiles reach the store.
 
+use crate::Insight;
 use crate::tapestry::TILE;
 use cerium_core::{Reach, Result, Rows, Spe};
 
@@ -8,6 +9,7 @@ use cerium_core::{Reach, Result, Rows, Spe};
 pub struct Tiles<'a> {
     pub spe: &'a Spe<'a>,
     pub texels: Reach<'a, i32>,
+    pub insight: Option<Insight>,
 }
 
 impl Tiles<'_> {

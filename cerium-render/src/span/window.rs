@@ -2,10 +2,10 @@
 //!
 //! Wrapping is settled as the tiles are copied, so a pixel finds its texel with two shifts and no look-up.
 
-use super::colour::{Colours, FRACTION_BITS, TEXEL};
+use super::colour::{FRACTION_BITS, TEXEL};
 use super::planes::Plane;
 use super::tiles::Tiles;
-use crate::Wrap;
+use crate::{Insight, Wrap};
 use crate::lanes::*;
 use crate::material::Paint;
 use crate::tapestry::{ReducedCopy, TILE};
@@ -22,14 +22,28 @@ const FAR_OFF: f32 = 4e6;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub struct Window([i32; SIDE * SIDE]);
+pub struct Window([i32; SIDE * SIDE + SIDE + LANES]);
 
 impl Window {
-    /// The texels at sixteen places from [`Frame::fix`].
+    pub fn mark(&mut self, insight: Insight, frame: &Frame, scale: i32) {
+        insight.mark_texels(&mut self.0, SIDE, frame.axes.map(|axis| axis.tiles as usize * TILE), scale);
+    }
+
+    /// An empty list of indices for it, kept in `list`.
     #[inline(always)]
-    pub fn read<S: Simd>(&self, taps: usize, at: Pairs<S>) -> Colours<S> {
-        let strides = int(at.simd, 1 | (SIDE as i32) << 16).bitcast::<Pairs<S>>();
-        Colours::read(&self.0, SIDE, taps, (at >> FRACTION_BITS).pairwise_dot_product(strides), at)
+    pub fn indices<'a>(&self, list: &'a mut [i32]) -> Indices<'a> {
+        Indices::new(list, &self.0, SIDE)
+    }
+
+    /// The indices of a strip of places from [`Frame::fix`].
+    #[inline(always)]
+    pub fn index<S: Simd>(at: Pairs<S>) -> Ints<S> {
+        (at >> FRACTION_BITS).pairwise_dot_product(int(at.simd, 1 | (SIDE as i32) << 16).bitcast::<Pairs<S>>())
+    }
+
+    #[inline(always)]
+    pub fn read<'a, S: Simd>(&'a self, s: S, indices: Indices<'a>) -> impl Iterator<Item = Squares<'a, S>> {
+        indices.into_table(s, &self.0, SIDE)
     }
 }
 
@@ -116,7 +130,7 @@ impl Frame {
         Plane { at, dx, dy }
     }
 
-    /// Turns sixteen places into fixed point, and keeps them in the frame.
+    /// Turns a strip of places into fixed point, and keeps them in the frame.
     #[inline(always)]
     pub fn fix<S: Simd>(&self, [x, y]: [Floats<S>; 2]) -> Pairs<S> {
         let last = int(x.simd, self.axes[0].last | self.axes[1].last << 16).bitcast::<Pairs<S>>();
@@ -157,11 +171,8 @@ impl Shipment {
         for _ in 0..(axes[1].tiles + 1) / 2 {
             let wanted = x.simd_lt(axes[0].tiles) & y.simd_lt(axes[1].tiles);
             let tiles = copy.repeated(1, y + axes[1].first_tile) * copy.tiles[0] + columns + copy.tile(0, 0);
-            store::<S>(&mut self.tiles[self.count..], tiles.compress(wanted));
-            store::<S>(
-                &mut self.places[self.count..],
-                ((y * SIDE as i32 + x) * TILE as i32).compress(wanted),
-            );
+            append(&mut self.tiles[self.count..], tiles, wanted);
+            append(&mut self.places[self.count..], (y * SIDE as i32 + x) * TILE as i32, wanted);
             self.count += bits(wanted).count_ones() as usize;
             y += 2;
         }

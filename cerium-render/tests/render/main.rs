@@ -4,6 +4,7 @@ mod coverage;
 mod cutting;
 mod faults;
 mod golden;
+mod insight;
 mod oracle;
 mod properties;
 mod random;
