@@ -104,9 +104,9 @@ fn face_normals<S: Simd>(s: S, meshlet: Meshlet, lines: &mut [Line], mirrored: b
     for line in 0..meshlet.plane_lines as usize {
         // Times 43 over 128 divides by three, for numbers this small.
         let first = (((lane_numbers(s) + (line * LANES) as i32) * 43) >> 7) * 3;
-        let [a, b, c]: [Vectors<S>; 3] = each!(3, |corner| each!(3, |axis| {
-            look_up(lines[meshlet.plane(POSITION + axis)..].as_flattened(), first + corner as i32).bitcast()
-        }));
+        let planes = each!(3, |axis| lines[meshlet.plane(POSITION + axis)..].as_flattened());
+        let corners = look_up(s, planes, &*(first * 0x01_0101 + 0x02_0100));
+        let [a, b, c]: [Vectors<S>; 3] = each!(3, |corner| each!(3, |axis| corners[axis][corner].bitcast()));
         let [b, c] = if mirrored { [c, b] } else { [b, c] };
         let normal = cross(each!(3, |axis| b[axis] - a[axis]), each!(3, |axis| c[axis] - a[axis]));
         set(lines, meshlet, NORMAL, line, unit(normal));

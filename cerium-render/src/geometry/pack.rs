@@ -40,7 +40,10 @@ pub fn fill<S: Simd>(
     for first in (0..count).step_by(LANES) {
         let [[a, b, c]] = look_up(s, [places.as_flattened()], &triangles[first..]);
         let triangles = load(s, &triangles[first..]);
-        store::<S>(&mut words[header.first_triangle() + first..], a | b << 8 | c << 16 | (triangles & !0x3f3f3f));
+        store::<S>(
+            &mut words[header.first_triangle() + first..],
+            a | b << 8 | c << 16 | (triangles & !0x3f3f3f),
+        );
     }
 
     // Depths that are not negative have the order of their bits, and the others lie past the far plane.

@@ -2,7 +2,6 @@
 //!
 //! A *stroke* is a line, or a point taken as a line from a vertex to itself.
 
-use super::cull::corners;
 use super::vertices::Vertices;
 use crate::fill_rule::SUBPIXELS;
 use crate::lanes::*;
@@ -24,14 +23,12 @@ pub fn widen<S: Simd>(
     strokes: &Line,
     to: &mut Vertices,
 ) -> [Line; 2] {
-    let (words, zero) = (load(s, strokes), float(s, 0.0));
-    let ends = corners(words);
-    let clip = each!(2, |end| each!(3, |axis| look_up(from.clip[axis].as_flattened(), ends[end])
-        .bitcast::<Floats<S>>()));
+    let (zero, clip) = (float(s, 0.0), look_up(s, each!(3, |axis| from.clip[axis].as_flattened()), strokes));
+    let clip = each!(2, |end| each!(3, |axis| clip[axis][end].bitcast::<Floats<S>>()));
     let limits = each!(2, |axis| (view.half(axis) + MARGIN) as f32);
 
     // The share of its length that each end must give up, to lie before the near plane and near the picture.
-    let (mut cuts, mut shows) = ([zero; 2], !words.simd_eq(0));
+    let (mut cuts, mut shows) = ([zero; 2], !load(s, strokes).simd_eq(0));
     for plane in 0..5 {
         let clearances = each!(2, |end| match plane {
             0 => clip[end][2] - view.near,
@@ -65,8 +62,8 @@ pub fn widen<S: Simd>(
         store::<S>(&mut to.clip[2][corner], distances[end]);
     }
     for plane in VARYINGS..varyings.end() {
-        let values = each!(2, |end| look_up(from.planes[plane].as_flattened(), ends[end]).bitcast());
-        let values = shortened(values, cuts);
+        let [values] = look_up(s, [from.planes[plane].as_flattened()], strokes);
+        let values = shortened(each!(2, |end| values[end].bitcast()), cuts);
         each!(4, |corner| store::<S>(&mut to.planes[plane][corner], values[corner / 2]));
     }
 

@@ -15,7 +15,8 @@ pub fn look_up<S: Simd, const N: usize>(s: S, tables: [&[i32]; N], corners: &[i3
     #[cfg(target_arch = "x86_64")]
     if let Some(token) = s.level().as_avx512() {
         for (found, table) in found.iter_mut().zip(tables) {
-            *found = each!(3, |i| load(s, &avx512::look_up(token, table, *(load(s, corners) >> (8 * i as u32)))));
+            *found =
+                each!(3, |i| load(s, &avx512::look_up(token, table, *(load(s, corners) >> (8 * i as u32)))));
         }
         return found;
     }
@@ -74,7 +75,12 @@ impl<'a> Indices<'a> {
 
     /// The strips, in order, ready to read `table`.
     #[inline(always)]
-    pub fn into_table<S: Simd>(self, s: S, table: &'a [i32], pitch: usize) -> impl Iterator<Item = Squares<'a, S>> {
+    pub fn into_table<S: Simd>(
+        self,
+        s: S,
+        table: &'a [i32],
+        pitch: usize,
+    ) -> impl Iterator<Item = Squares<'a, S>> {
         assert!(table.len().saturating_sub(pitch) >= self.last as usize + 2, "the table is too small");
         let list: &[i32] = &self.list[..self.count];
         list.chunks_exact(strip_lanes::<S>()).map(move |index| Squares { s, table, pitch, index })

@@ -8,11 +8,11 @@ mod strip;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
-pub use gather::*;
-pub use strip::*;
 pub use fearless_simd::prelude::*;
 use fearless_simd::{f32x16, i16x32, i32x16, mask32x16};
 pub use fearless_simd_macros::simd;
+pub use gather::*;
+pub use strip::*;
 
 pub const LANES: usize = 16;
 

@@ -45,7 +45,10 @@ pub fn strip_of<S: Simd, const N: usize>(s: S, lines: &[Line; N], strip: usize) 
 
 #[inline(always)]
 pub fn set_strip<S: Simd, const N: usize>(lines: &mut [Line; N], strip: usize, lanes: Ints<S>) {
-    store_strip::<S>(&mut lines.as_flattened_mut()[strip % (N * strips::<S>()) * strip_lanes::<S>()..], lanes);
+    store_strip::<S>(
+        &mut lines.as_flattened_mut()[strip % (N * strips::<S>()) * strip_lanes::<S>()..],
+        lanes,
+    );
 }
 
 #[inline(always)]

@@ -43,7 +43,10 @@ impl Ramps {
     #[inline(always)]
     fn add<S: Simd>(&mut self, which: usize, (planes, spans, first): (&Planes, Spans<S>, usize)) -> Plane<S> {
         let plane = planes.pick(which, spans.polygon());
-        each!(2, |i| store::<S>(&mut self.0[which][i][first..], [plane.on_row(spans.middle()[1]), plane.dx][i]));
+        each!(2, |i| store::<S>(
+            &mut self.0[which][i][first..],
+            [plane.on_row(spans.middle()[1]), plane.dx][i]
+        ));
         plane
     }
 
@@ -53,7 +56,8 @@ impl Ramps {
         // The pixels of a strip belong to no more spans in a row than it has lanes.
         let first = (first.cast_unsigned() as usize >> 16).min(SPANS - LANES);
         let [start, step] = each!(2, |i| {
-            pick(load_strip(names.simd, &self.0[which][i][first..]), (names >> 16) - first as i32).bitcast::<Floats<S>>()
+            pick(load_strip(names.simd, &self.0[which][i][first..]), (names >> 16) - first as i32)
+                .bitcast::<Floats<S>>()
         });
         start + step * (names & (REGION as i32 - 1)).to_float::<Floats<S>>()
     }
@@ -151,7 +155,8 @@ impl Batch {
     #[inline(always)]
     fn interpolate<S: Simd, const TINTS: usize>(&mut self, s: S) {
         let (Samples { uv, names }, count) = (&mut self.samples, self.pixel_count.min(PIXELS - LANES));
-        let (base, textured, last) = (Tint::of(s, &self.brush.paint), self.brush.paint.is_textured(), names[count - 1]);
+        let (base, textured, last) =
+            (Tint::of(s, &self.brush.paint), self.brush.paint.is_textured(), names[count - 1]);
         // Idle lanes repeat the last pixel, and so fetch no tiles of their own.
         store::<S>(&mut names[count..], int(s, last));
         for first in (0..count).step_by(strip_lanes::<S>()) {
@@ -197,18 +202,23 @@ fn shade_pixels<S: Simd>(s: S, canvas: &mut Canvas) -> Result {
 
     let (region, colours, coat, cutoff) = (&mut **region, &tints[0], paint.coat(), paint.cutoff);
     if coat == Coat::Opaque {
-        samples.names[..count].iter().zip(colours).for_each(|(&name, &colour)| region.dot(name as usize, colour));
+        samples.names[..count]
+            .iter()
+            .zip(colours)
+            .for_each(|(&name, &colour)| region.dot(name as usize, colour));
     } else {
         let mut first = 0;
         for (i, &span) in spans[..*span_count].iter().enumerate() {
             let (line, shows) = spans::unpack(span);
             for (strip, shows) in strips_of::<S>(line, shows) {
-                let (shows, pixels) = (mask(s, shows), (shows & first_lanes(strip_lanes::<S>())).count_ones());
+                let (shows, pixels) =
+                    (mask(s, shows), (shows & first_lanes(strip_lanes::<S>())).count_ones());
                 let colours = Colours::unpack(load_strip(s, &colours[first..]).expand(shows));
                 if coat == Coat::Blend {
                     region.blend(strip, shows, colours);
                 } else {
-                    let [start, step] = each!(2, |part| f32::from_bits(ramps.0[DEPTH][part][i].cast_unsigned()));
+                    let [start, step] =
+                        each!(2, |part| f32::from_bits(ramps.0[DEPTH][part][i].cast_unsigned()));
                     let (kept, depth) = (colours.alpha().simd_ge(cutoff), strip_xs(s, strip) * step + start);
                     region.cut_out(strip, shows & kept, colours, depth, int(s, draws[i]));
                 }
@@ -230,7 +240,8 @@ fn texture<'a, S: Simd, const TAPS: usize>(
     mut first: usize,
 ) -> usize {
     for texels in texels {
-        first = tint(tints, first, Colours::read(TAPS, texels, load_strip(s, &samples.uv[1][first..]).bitcast()));
+        first =
+            tint(tints, first, Colours::read(TAPS, texels, load_strip(s, &samples.uv[1][first..]).bitcast()));
     }
     first
 }

@@ -19,7 +19,8 @@ pub struct Bin<'a, P: Iterator> {
 impl<'a, P: Iterator<Item = Reach<'a, Label>>> Bin<'a, P> {
     /// One with its first helping.
     pub fn new(spe: &'a Spe, pages: P, column: usize) -> Result<Self> {
-        let mut bin = Self { spe, pages: pages.peekable(), column, labels: spe.alloc_stale(4 * PAGE)?, count: 0 };
+        let mut bin =
+            Self { spe, pages: pages.peekable(), column, labels: spe.alloc_stale(4 * PAGE)?, count: 0 };
         bin.next_helping().map(|()| bin)
     }
 

@@ -1,11 +1,11 @@
 //! The inner loops of a stroke: one interpolates its strips, and the next textures and paints them.
 
+use super::Brush;
 use super::colour::{Colours, Tint};
 use super::large::{Piece, WIDE};
 use super::planes::{DEPTH, OVER_W, Plane, Planes, TINT, UV};
 use super::region::{Region, strip_xs, xs};
 use super::window::{Frame, Window};
-use super::Brush;
 use crate::lanes::*;
 use crate::material::Coat;
 use bytemuck::{Pod, Zeroable};
@@ -46,7 +46,8 @@ impl Ramp {
     #[inline(always)]
     fn set<S: Simd>(&mut self, plane: Plane<S>, piece: &Piece) {
         let s = plane.at.simd;
-        self.starts = *plane.value([float(s, (piece.column * LANES) as i32 as f32), xs(s, piece.top / LANES)]);
+        self.starts =
+            *plane.value([float(s, (piece.column * LANES) as i32 as f32), xs(s, piece.top / LANES)]);
         each!(2, |column| store::<S>(&mut self.across[column], plane.dx * xs(s, column)));
     }
 
@@ -117,7 +118,9 @@ impl Brushwork {
                 Some(texels) => Colours::read(TAPS, texels, strip_of(s, &self.places, strip).bitcast()),
                 None => Colours::white(s),
             };
-            let colours = texels.tinted(Tint(each!(2, |half| strip_of(s, &self.tints[half], strip & tinted).bitcast())));
+            let colours =
+                texels
+                    .tinted(Tint(each!(2, |half| strip_of(s, &self.tints[half], strip & tinted).bitcast())));
             let (shows, to) = (mask_of_strip(s, &piece.shows, strip), first + Piece::offset::<S>(strip));
             match Coat::from_code(COAT) {
                 Coat::Opaque => region.cover(to, shows, colours),

@@ -33,7 +33,13 @@ impl Insight {
     }
 
     /// Marks freshly fetched texels of one scale. They start at a tile's corner, in rows of `pitch`.
-    pub(super) fn mark_texels(self, texels: &mut [i32], pitch: usize, [width, height]: [usize; 2], scale: i32) {
+    pub(super) fn mark_texels(
+        self,
+        texels: &mut [i32],
+        pitch: usize,
+        [width, height]: [usize; 2],
+        scale: i32,
+    ) {
         for (y, row) in texels.chunks_mut(pitch).take(height).enumerate() {
             for (x, texel) in row[..width].iter_mut().enumerate() {
                 match self {
@@ -47,7 +53,8 @@ impl Insight {
 
     pub(super) fn mark_brush(self, brush: &mut Brush) {
         if self == Self::Overdraw {
-            let veil = Material { colour: Vec4::ONE.with_w(VEIL), alpha: Alpha::Blend, ..Material::default() };
+            let veil =
+                Material { colour: Vec4::ONE.with_w(VEIL), alpha: Alpha::Blend, ..Material::default() };
             (brush.paint, brush.tints) = (Paint::new(&veil, None), 0);
         }
     }
@@ -75,7 +82,14 @@ impl Insight {
 /// Draws the left and top edges of polygons where they show. The other edges belong to their neighbours.
 #[simd]
 #[inline(never)]
-pub fn outline<S: Simd>(s: S, region: &mut Region, pack: &Pack, words: &[i32], lanes: u32, planes: &mut Planes) {
+pub fn outline<S: Simd>(
+    s: S,
+    region: &mut Region,
+    pack: &Pack,
+    words: &[i32],
+    lanes: u32,
+    planes: &mut Planes,
+) {
     let mut polygons = Polygons::new(s, pack, words, lanes, planes);
     for lane in ones(polygons.small | polygons.large) {
         let (edges, depth) = (polygons.edges_of(lane), polygons.planes.splat(s, DEPTH, lane));
@@ -86,14 +100,21 @@ pub fn outline<S: Simd>(s: S, region: &mut Region, pack: &Pack, words: &[i32], l
             });
             for column in 0..COLUMNS {
                 let [covered, after_left, under_top] = each!(3, |i| {
-                    let ([first, last], left) = ([here, [here[0] + 1, here[1]], above][i], (column * LANES) as i32);
+                    let ([first, last], left) =
+                        ([here, [here[0] + 1, here[1]], above][i], (column * LANES) as i32);
                     spans::pixels([first - left, last - left], LANES as i32)
                 });
                 let wires = covered & !(after_left & under_top);
                 for row in ones(bits(wires.simd_ne(0))) {
                     let (line, y) = ((top + row) * COLUMNS + column, float(s, (top + row) as f32));
                     // This draw's number wins every tie, and so the polygon's tie with itself.
-                    let shows = region.test(line, wires[row] as u32, depth.value([xs(s, column), y]), int(s, -1), false);
+                    let shows = region.test(
+                        line,
+                        wires[row] as u32,
+                        depth.value([xs(s, column), y]),
+                        int(s, -1),
+                        false,
+                    );
                     ones(shows).for_each(|pixel| region.dot(line * LANES + pixel, WIRE));
                 }
             }

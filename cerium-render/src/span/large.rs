@@ -112,8 +112,13 @@ impl Queue {
             let mut lines = 0;
             for (piece, shows) in self.band.iter_mut().enumerate() {
                 let left = (piece * WIDE * LANES) as i32;
-                store::<S>(shows, spans::pixels([first - left, last - left], (WIDE * LANES) as i32) & open_pixels(open, band, piece));
-                lines |= load(s, shows).bitcast::<Pairs<S>>().simd_ne(0).to_bitmask() << (piece * WIDE * LANES);
+                store::<S>(
+                    shows,
+                    spans::pixels([first - left, last - left], (WIDE * LANES) as i32)
+                        & open_pixels(open, band, piece),
+                );
+                lines |=
+                    load(s, shows).bitcast::<Pairs<S>>().simd_ne(0).to_bitmask() << (piece * WIDE * LANES);
             }
             lines = test(region, &mut self.band, top, lines, clear >> (band * COLUMNS), depth, brush);
 
@@ -202,7 +207,8 @@ fn test<S: Simd>(
     let shows: &mut [u16; COLUMNS * LANES] = bytemuck::must_cast_mut(band);
     let (starts, draw) = (*depth.on_row(xs(s, top / LANES)), int(s, brush.draw));
     let clear = (0..COLUMNS).fold(0, |lines, column| {
-        lines | (u64::from(clear >> column & 1) * 0x5555_5555) << (column / WIDE * WIDE * LANES + column % WIDE)
+        lines
+            | (u64::from(clear >> column & 1) * 0x5555_5555) << (column / WIDE * WIDE * LANES + column % WIDE)
     });
     // A band's lines count across a piece, then down it, then on to the next.
     let place = |i: usize| (i / (WIDE * LANES) * WIDE + i % WIDE, i / WIDE % LANES);

@@ -27,12 +27,12 @@ mod window;
 
 pub use region::REGION;
 
-use crate::{Insight, Settings};
 use crate::lanes::*;
 use crate::material::{Coat, Paint};
 use crate::meshlet::MAX_TRIANGLES;
 use crate::polygon_pack::{HEADER_WORDS, Header, Label, PolygonPack, reaches};
 use crate::view::View;
+use crate::{Insight, Settings};
 use batch::Batch;
 use bin::Bin;
 use bytemuck::{Pod, Zeroable};
@@ -131,7 +131,8 @@ pub fn task<S: Simd>(
     (packs, paints, texels, pixels): Sources,
 ) -> Result {
     let [column, row, _] = spe.position();
-    let [red, green, blue] = if settings.insight == Some(Insight::Overdraw) { [0; 3] } else { settings.background };
+    let [red, green, blue] =
+        if settings.insight == Some(Insight::Overdraw) { [0; 3] } else { settings.background };
     let background = i32::from_be_bytes([0, red, green, blue]);
     let mut bin = Bin::new(spe, packs.bin(row)?, column)?;
     if bin.helping().is_empty() && settings.insight.is_none() {
@@ -144,7 +145,8 @@ pub fn task<S: Simd>(
     let (mut canvas, desk) = (Canvas::new(tiles, settings.scale)?, Desk::new(spe)?);
     canvas.region.clear(s, pixels.size(), background, view.depth(float(s, view.far)));
     let origin = pixels.origin().map(|pixel| pixel as i32);
-    let mut pass = Pass { packs, paints, settings, origin, perspective: view.perspective, outlines: false };
+    let mut pass =
+        Pass { packs: &packs, paints, settings, origin, perspective: view.perspective, outlines: false };
     draw_bin(s, &mut canvas, desk, &mut bin, &pass)?;
     if let Some(insight) = settings.insight {
         insight.mark_pixels(canvas.region, spe.place());
@@ -159,7 +161,7 @@ pub fn task<S: Simd>(
 
 /// What holds for all packs of a region.
 struct Pass<'a> {
-    packs: Pages<'a>,
+    packs: &'a Pages<'a>,
     paints: Reach<'a, Paint>,
     settings: &'a Settings,
     origin: [i32; 2],
@@ -222,10 +224,12 @@ fn draw_pack<S: Simd>(s: S, canvas: &mut Canvas, tools: &mut Tools, pack: &Pack,
     }
 
     // Leaving out the triangles of other regions fills the lanes of all that follows.
-    let (words, all, mut count) = (&pack.words[pack.header.first_triangle()..], pack.header.triangles as usize, 0);
+    let (words, all, mut count) =
+        (&pack.words[pack.header.first_triangle()..], pack.header.triangles as usize, 0);
     for first in (0..all).step_by(LANES) {
         let words = load(s, &words[first..]);
-        let here = reaches(words, pack.origin.map(|pixel| pixel >> REGION.ilog2())) & lane_numbers(s).simd_lt((all - first) as i32);
+        let here = reaches(words, pack.origin.map(|pixel| pixel >> REGION.ilog2()))
+            & lane_numbers(s).simd_lt((all - first) as i32);
         append(&mut triangles[count..], words, here);
         count += bits(here).count_ones() as usize;
     }

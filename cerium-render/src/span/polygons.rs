@@ -22,7 +22,12 @@ pub struct Pack<'a> {
 impl Pack<'_> {
     /// Some planes' numbers at the corners of sixteen triangles.
     #[inline(always)]
-    fn at_corners<S: Simd, const N: usize>(&self, s: S, planes: [usize; N], triangles: &[i32]) -> [[Ints<S>; 3]; N] {
+    fn at_corners<S: Simd, const N: usize>(
+        &self,
+        s: S,
+        planes: [usize; N],
+        triangles: &[i32],
+    ) -> [[Ints<S>; 3]; N] {
         look_up(s, planes.map(|plane| &self.words[self.header.plane(plane)..]), triangles)
     }
 }
@@ -61,7 +66,8 @@ impl<'a, S: Simd> Polygons<'a, S> {
         let triangles = Triangles { x, y };
         let whole @ [[left, right], [top, bottom]] = triangles.pixel_bounds();
         let small = bits((right - left).max(bottom - top).simd_lt(SMALL as i32));
-        let bounds @ [columns, rows] = each!(2, |axis| [whole[axis][0].max(0), whole[axis][1].min(REGION as i32 - 1)]);
+        let bounds @ [columns, rows] =
+            each!(2, |axis| [whole[axis][0].max(0), whole[axis][1].min(REGION as i32 - 1)]);
         let lanes = lanes & bits(columns[0].simd_le(columns[1]) & rows[0].simd_le(rows[1]));
 
         let (slopes, depths) = (Slopes::new(&triangles), as_floats(depths));
@@ -122,8 +128,11 @@ impl<'a, S: Simd> Polygons<'a, S> {
         let over_w = if pack.perspective { self.depths } else { [float(self.s, 1.0); 3] };
         self.planes.set(planes::OVER_W, self.slopes.plane(over_w));
         if varyings.uvs > 0 {
-            for (axis, uv) in pack.at_corners(self.s, [VARYINGS, VARYINGS + 1], self.words).into_iter().enumerate() {
-                self.planes.set(planes::UV + axis, self.slopes.plane(each!(3, |i| as_floats(uv)[i] * over_w[i])));
+            for (axis, uv) in
+                pack.at_corners(self.s, [VARYINGS, VARYINGS + 1], self.words).into_iter().enumerate()
+            {
+                self.planes
+                    .set(planes::UV + axis, self.slopes.plane(each!(3, |i| as_floats(uv)[i] * over_w[i])));
             }
         }
         let backs = (load(self.s, self.words) & BACK).simd_ne(0);

@@ -88,7 +88,14 @@ impl Region {
 
     /// Those of a line's `pixels` where `draw` is in front of what is there. If it `claims` them, it is now there.
     #[inline(always)]
-    pub fn test<S: Simd>(&mut self, line: usize, pixels: u32, depth: Floats<S>, draw: Ints<S>, claims: bool) -> u32 {
+    pub fn test<S: Simd>(
+        &mut self,
+        line: usize,
+        pixels: u32,
+        depth: Floats<S>,
+        draw: Ints<S>,
+        claims: bool,
+    ) -> u32 {
         let (s, line) = (draw.simd, line % LINES);
         let (known, owner) = (load(s, &self.depth[line]), load(s, &self.owner[line]));
         let (nearer, nearest) = self.contest(mask(s, pixels), [depth.bitcast(), draw], [known, owner], LANES);
@@ -140,7 +147,8 @@ impl Region {
     /// Takes pixels away from the pieces that wait for them.
     #[inline(always)]
     pub fn stop_waiting(&mut self, line: usize, pixels: u32) {
-        self.waiting[line % COLUMNS / 2][line % LINES / COLUMNS] &= !(pixels << (line % 2 * LANES)).cast_signed();
+        self.waiting[line % COLUMNS / 2][line % LINES / COLUMNS] &=
+            !(pixels << (line % 2 * LANES)).cast_signed();
     }
 
     /// Paints over some `pixels` of a strip.
@@ -171,12 +179,17 @@ impl Region {
         depth: Floats<S>,
         draw: Ints<S>,
     ) {
-        let (known, owner) = (strip_of(draw.simd, &self.depth, strip), strip_of(draw.simd, &self.owner, strip));
-        let (nearer, nearest) = self.contest(pixels, [depth.bitcast(), draw], [known, owner], strip_lanes::<S>());
+        let (known, owner) =
+            (strip_of(draw.simd, &self.depth, strip), strip_of(draw.simd, &self.owner, strip));
+        let (nearer, nearest) =
+            self.contest(pixels, [depth.bitcast(), draw], [known, owner], strip_lanes::<S>());
         set_strip(&mut self.depth, strip, nearest);
         set_strip(&mut self.owner, strip, nearer.select(draw, owner));
         if self.is_awaited() {
-            self.stop_waiting(strip / strips::<S>(), strip_bits(nearer) << (strip * strip_lanes::<S>() % LANES));
+            self.stop_waiting(
+                strip / strips::<S>(),
+                strip_bits(nearer) << (strip * strip_lanes::<S>() % LANES),
+            );
         }
         self.cover(strip, nearer, colours);
     }

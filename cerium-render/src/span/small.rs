@@ -44,7 +44,11 @@ pub fn draw<S: Simd>(
             let covered = spans.show() & mask(s, first_lanes(lines.count - next));
             let depth = polygons.planes.pick(DEPTH, spans.polygon());
             append(&mut list.spans[count..], spans.0, covered);
-            each!(2, |i| append(&mut list.depths[i][count..], [depth.on_row(rows), depth.dx][i].bitcast(), covered));
+            each!(2, |i| append(
+                &mut list.depths[i][count..],
+                [depth.on_row(rows), depth.dx][i].bitcast(),
+                covered
+            ));
             count += bits(covered).count_ones() as usize;
             next += LANES;
         }

@@ -5,10 +5,10 @@
 use super::colour::{FRACTION_BITS, TEXEL};
 use super::planes::Plane;
 use super::tiles::Tiles;
-use crate::{Insight, Wrap};
 use crate::lanes::*;
 use crate::material::Paint;
 use crate::tapestry::{ReducedCopy, TILE};
+use crate::{Insight, Wrap};
 use bytemuck::{Pod, Zeroable};
 use cerium_core::Result;
 
@@ -38,7 +38,8 @@ impl Window {
     /// The indices of a strip of places from [`Frame::fix`].
     #[inline(always)]
     pub fn index<S: Simd>(at: Pairs<S>) -> Ints<S> {
-        (at >> FRACTION_BITS).pairwise_dot_product(int(at.simd, 1 | (SIDE as i32) << 16).bitcast::<Pairs<S>>())
+        (at >> FRACTION_BITS)
+            .pairwise_dot_product(int(at.simd, 1 | (SIDE as i32) << 16).bitcast::<Pairs<S>>())
     }
 
     #[inline(always)]

@@ -42,7 +42,12 @@ fn overdraw_counts_hidden_polygons_too() {
     stage.settings.background = [90; 3];
     for layer in 1..12 {
         let world = Affine3A::from_translation(Vec3::new(10.0 * layer as f32, 0.0, -layer as f32));
-        stage.objects.push(Object { mesh: grid(layer, layer), world: world * stage.filling(), material: plain(0), image: None });
+        stage.objects.push(Object {
+            mesh: grid(layer, layer),
+            world: world * stage.filling(),
+            material: plain(0),
+            image: None,
+        });
     }
     stage.objects.remove(0);
     for (x, &pixel) in stage.pixels()[..128].iter().enumerate() {
