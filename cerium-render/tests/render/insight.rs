@@ -41,7 +41,7 @@ fn overdraw_counts_hidden_polygons_too() {
     let mut stage = textured(8, 1, Insight::Overdraw);
     stage.settings.background = [90; 3];
     for layer in 1..12 {
-        let world = Affine3A::from_translation(Vec3::new(10.0 * layer as f32, 0.0, -layer as f32));
+        let world = Affine3A::from_translation(Vec3::new(10.0 * layer as f32, 0.0, -(layer as f32)));
         stage.objects.push(Object {
             mesh: grid(layer, layer),
             world: world * stage.filling(),
