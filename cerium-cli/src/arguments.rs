@@ -3,17 +3,19 @@
 use std::path::PathBuf;
 
 use cerium::glam::Vec3;
-use cerium::render::{Filter, InstructionSet, Picture, Settings};
-use cerium::tasks::{Config, MAX_WORKERS, Scheduler, Trace};
-use cerium::{Options, ViewChoice};
+use cerium::render::{Filter, InstructionSet, Settings};
+use cerium::tasks::{Config, MAX_WORKERS, Scheduler};
+use cerium::{Choice, Options, ViewChoice};
 use cerium_demos::{DEMOS, Demo};
-use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
+
+use crate::values::*;
 
 const EXAMPLES: &str = "Examples:
   cerium demo
   cerium view ship.glb
   cerium render ship.glb --output ship.png --eye=0,2,5 --target=0,0,0
+  cerium render knight.glb --output walk.gif --clip Walk --size 480x480
   cerium bench ship.glb --scale both";
 
 /// Draws 3D scenes on the CPU, as tasks in 256 KB local stores
@@ -28,9 +30,9 @@ pub struct Arguments {
 pub enum Command {
     /// Play a demo; with no display, write a picture of it
     Demo(Play),
-    /// Show a scene in a window, to orbit and zoom
+    /// Show a scene in a window, and again whenever its file is saved
     View(View),
-    /// Draw one frame of a scene to a PNG
+    /// Draw a frame of a scene to a PNG, or a clip or a turntable to a GIF
     Render(Render),
     /// Time a scene's frames; with no file, a built-in scene's
     Bench(Bench),
@@ -60,32 +62,45 @@ pub struct Play {
 
 #[derive(Args)]
 pub struct View {
-    /// Cerium XML, glTF or GLB
+    /// Cerium XML, glTF, GLB or OBJ
     pub file: PathBuf,
     /// Write the last frame here
     #[arg(short, long, value_name = "PNG", value_parser = png_path)]
     pub output: Option<PathBuf>,
+    #[command(flatten)]
+    pub part: Part,
     #[command(flatten)]
     pub scaled: Scaled,
 }
 
 #[derive(Args)]
 pub struct Render {
-    /// Cerium XML, glTF or GLB
+    /// Cerium XML, glTF, GLB or OBJ
     pub file: PathBuf,
-    /// Write the picture here
-    #[arg(short, long, value_name = "PNG", value_parser = png_path)]
+    /// Write the picture here; *.gif plays the clip once, or turns a scene that has none
+    #[arg(short, long, value_name = "PNG or GIF", value_parser = picture_path)]
     pub output: PathBuf,
-    /// The moment of the first animation to show
+    /// The moment of the clip to show, or to start a GIF at
     #[arg(long, value_name = "SECONDS", default_value_t = 0.0, value_parser = seconds, allow_negative_numbers = true)]
     pub time: f64,
+    /// Go once round the scene
+    #[arg(long, help_heading = "GIF")]
+    pub turntable: bool,
+    /// How long it lasts [default: the clip's length; about 4 for a turntable]
+    #[arg(long, help_heading = "GIF", value_parser = duration)]
+    pub seconds: Option<f64>,
+    /// Frames a second [default: 25]
+    #[arg(long, value_name = "N", help_heading = "GIF", value_parser = value_parser!(u32).range(1..=50))]
+    pub fps: Option<u32>,
+    #[command(flatten)]
+    pub part: Part,
     #[command(flatten)]
     pub scaled: Scaled,
 }
 
 #[derive(Args)]
 pub struct Bench {
-    /// Cerium XML, glTF or GLB [default: a built-in scene, on one worker and on all]
+    /// Cerium XML, glTF, GLB or OBJ [default: a built-in scene, on one worker and on all]
     pub file: Option<PathBuf>,
     /// Frames in a round
     #[arg(long, value_name = "N", default_value_t = 120, value_parser = value_parser!(u64).range(1..=10_000_000))]
@@ -104,16 +119,33 @@ pub struct Bench {
           value_parser = one_of::<&[bool]>(&[("on", &[true]), ("off", &[false]), ("both", &[false, true])]))]
     pub scale: Option<&'static [bool]>,
     #[command(flatten)]
+    pub part: Part,
+    #[command(flatten)]
     pub drawing: Drawing,
 }
 
 #[derive(Args)]
 pub struct Info {
-    /// Cerium XML, glTF or GLB
+    /// Cerium XML, glTF, GLB or OBJ
     pub file: PathBuf,
     /// Print one JSON object
     #[arg(long)]
     pub json: bool,
+}
+
+/// The flags of every command that draws a file.
+#[derive(Args)]
+#[group(requires = "file")]
+pub struct Part {
+    /// Which scene of the file, by name or number from 0 [default: the file's own choice]
+    #[arg(long, value_name = "NAME", help_heading = "What to show")]
+    scene: Option<String>,
+    /// Which animation, by name or number from 0 [default: the first]
+    #[arg(long, value_name = "NAME", help_heading = "What to show")]
+    clip: Option<String>,
+    /// Which camera, by name or number from 0 [default: the first]
+    #[arg(long, value_name = "NAME", help_heading = "What to show", conflicts_with_all = ["eye", "target", "fov"])]
+    camera: Option<String>,
 }
 
 /// The flags of a command that draws with one setting of scale.
@@ -175,6 +207,12 @@ enum Order {
     Random,
 }
 
+impl From<Part> for Choice {
+    fn from(Part { scene, clip, camera }: Part) -> Self {
+        Self { scene, clip, camera }
+    }
+}
+
 impl Scaled {
     pub fn options(&self) -> Options {
         let mut options = self.drawing.options();
@@ -217,82 +255,15 @@ impl Command {
         let real = |path: Option<&PathBuf>| path?.canonicalize().ok();
         if drawing.eye.is_some() && drawing.eye == drawing.target {
             Some("--eye and --target are the same point, so there is no direction to look in".into())
+        } else if let Self::Render(Render { output, turntable, seconds, fps, .. }) = self
+            && (*turntable || seconds.is_some() || fps.is_some())
+            && !is_gif(output)
+        {
+            Some("--turntable, --seconds and --fps are for a GIF, so name the output *.gif".into())
         } else if real(file).is_some() && real(file) == real(drawing.trace.as_ref()) {
             Some("--trace names the scene file, which would be lost".into())
         } else {
             None
         }
-    }
-}
-
-/// A flag whose words stand for values of a type that clap does not know.
-fn one_of<T: Copy + Send + Sync + 'static>(
-    choices: &'static [(&'static str, T)],
-) -> impl TypedValueParser<Value = T> {
-    PossibleValuesParser::new(choices.iter().map(|choice| choice.0)).try_map(|word| {
-        choices
-            .iter()
-            .find(|choice| choice.0.eq_ignore_ascii_case(&word))
-            .map(|choice| choice.1)
-            .ok_or("unknown")
-    })
-}
-
-fn demo() -> impl TypedValueParser<Value = Demo> {
-    PossibleValuesParser::new(DEMOS.iter().map(|demo| PossibleValue::new(demo.name).help(demo.about)))
-        .try_map(|word| {
-            DEMOS.iter().copied().find(|demo| demo.name.eq_ignore_ascii_case(&word)).ok_or("unknown")
-        })
-}
-
-/// Exactly `N` values between separators.
-fn several<T: std::str::FromStr, const N: usize>(text: &str, separators: &[char]) -> Option<[T; N]> {
-    let values: Option<Vec<T>> = text.split(separators).map(|word| word.trim().parse().ok()).collect();
-    values?.try_into().ok()
-}
-
-fn size(text: &str) -> Result<[u32; 2], String> {
-    several(text, &['x', 'X'])
-        .filter(|size| size.iter().all(|side| (1..=Picture::MAX_SIDE).contains(side)))
-        .ok_or(format!("expected a width and a height from 1 to {}, such as 1280x720", Picture::MAX_SIDE))
-}
-
-fn point(text: &str) -> Result<Vec3, &'static str> {
-    several(text, &[','])
-        .map(Vec3::from)
-        .filter(|point| point.is_finite())
-        .ok_or("expected three numbers, such as 0,1.5,-4")
-}
-
-fn colour(text: &str) -> Result<[u8; 3], &'static str> {
-    let digits = text.strip_prefix('#').unwrap_or(text);
-    match u32::from_str_radix(digits, 16).map(u32::to_be_bytes) {
-        Ok([_, red, green, blue]) if digits.len() == 6 && !digits.starts_with('+') => Ok([red, green, blue]),
-        _ => Err("expected six hexadecimal digits, such as 203040"),
-    }
-}
-
-/// Degrees in, radians out.
-fn angle(text: &str) -> Result<f32, &'static str> {
-    let degrees = text.parse::<f64>().ok().filter(|degrees| (0.001..=179.0).contains(degrees));
-    degrees.map(|degrees| degrees.to_radians() as f32).ok_or("expected degrees from 0.001 to 179")
-}
-
-fn seconds(text: &str) -> Result<f64, &'static str> {
-    text.parse().ok().filter(|seconds: &f64| seconds.is_finite()).ok_or("expected seconds, such as 1.5")
-}
-
-fn trace_path(text: &str) -> std::io::Result<PathBuf> {
-    Trace::check_path(text).map(|()| text.into())
-}
-
-/// Refusing other extensions keeps a slip of the hand from replacing a model with a picture.
-fn png_path(text: &str) -> Result<PathBuf, &'static str> {
-    let path = PathBuf::from(text);
-    match path.extension() {
-        Some(extension) if !extension.eq_ignore_ascii_case("png") => {
-            Err("the picture is a PNG, so name it *.png")
-        }
-        _ => Ok(path),
     }
 }

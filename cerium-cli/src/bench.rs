@@ -3,7 +3,6 @@
 use cerium::bench::{Figures, Plan};
 use cerium::prelude::*;
 use cerium::tasks::Config;
-use indicatif::{ProgressBar, ProgressFinish};
 use serde_json::{Value, json};
 use sysinfo::{CpuRefreshKind, RefreshKind, System};
 
@@ -12,17 +11,17 @@ use crate::arguments::Bench;
 /// Frames a second with scale off and on, as the first Cerium's authors reported them.
 const IN_2009: [(&str, f64, f64); 2] = [("PlayStation 3", 10.84, 13.51), ("Mac", 7.08, 8.53)];
 
-pub fn run(Bench { file, frames, rounds, json, output, scale, drawing }: Bench) -> Result<String> {
+pub fn run(Bench { file, frames, rounds, json, output, scale, part, drawing }: Bench) -> Result<String> {
     let options = Options { output, ..drawing.options() };
     let mut games = match &file {
-        Some(file) => vec![crate::open(file, options)?],
+        Some(file) => vec![crate::show::open(file, part, options)?.game],
         None => built_in(options)?,
     };
     let scales = scale.unwrap_or(if file.is_some() { &[true] } else { &[false, true] });
     let cases = (games.len() * scales.len()) as u64;
     let plan = Plan { frames, rounds: rounds.unwrap_or(if cases > 1 { 5 } else { 1 }), scales };
 
-    let bar = ProgressBar::new(cases * plan.rounds * frames).with_finish(ProgressFinish::AndClear);
+    let bar = crate::progress::bar(cases * plan.rounds * frames);
     let figures = plan.run(&mut games, || bar.inc(1))?;
     drop(bar);
     let game = games.last_mut().expect("there is a game");

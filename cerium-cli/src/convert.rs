@@ -7,6 +7,8 @@ use cerium::scene::Saved;
 use clap::Args;
 use indicatif::DecimalBytes;
 
+use crate::progress;
+
 #[derive(Args)]
 pub struct Convert {
     /// Cerium XML, glTF, GLB or OBJ
@@ -17,15 +19,14 @@ pub struct Convert {
 }
 
 pub fn run(Convert { from, to }: Convert) -> Result<String> {
-    let spinner = crate::spinner(&from);
-    let model = Model::load(&from)?;
+    let model = progress::load(&from)?;
     if let Some(omission) = model.omissions.first()
         && from.canonicalize().ok() == to.canonicalize().ok()
     {
         let cause = format!("convert it to another file, or something would be lost: {omission}");
         return Err(cerium::scene::Error::File { file: from, place: Vec::new(), cause }.into());
     }
-    spinner.set_message(format!("Writing {}", to.display()));
+    let spinner = progress::spinner(format!("Writing {}", to.display()));
     let Saved { bytes, images, image_uses, bytes_saved, .. } = model.save(&to)?;
     drop(spinner);
     for omission in &model.omissions {

@@ -4,16 +4,16 @@ mod arguments;
 mod bench;
 mod convert;
 mod info;
+mod progress;
+mod show;
+mod values;
 
 use std::io::{ErrorKind, Write};
-use std::path::Path;
 use std::process::ExitCode;
-use std::time::Duration;
 
+use cerium::Error;
 use cerium::prelude::*;
-use cerium::{Error, VIEWER_CONTROLS};
 use clap::{CommandFactory, Parser};
-use indicatif::{ProgressBar, ProgressFinish};
 
 use crate::arguments::{Arguments, Command};
 
@@ -27,8 +27,8 @@ fn main() -> ExitCode {
     }
     let report = match command {
         Command::Demo(arguments) => demo(arguments),
-        Command::View(arguments) => view(arguments),
-        Command::Render(arguments) => render(arguments),
+        Command::View(arguments) => show::view(arguments),
+        Command::Render(arguments) => show::render(arguments),
         Command::Bench(arguments) => bench::run(arguments),
         Command::Info(arguments) => info::run(arguments),
         Command::Convert(arguments) => convert::run(arguments),
@@ -52,7 +52,7 @@ fn demo(arguments: arguments::Play) -> Result<String> {
     let mut options = Options { frames, output, ..scaled.options() };
     let mut report = String::new();
     let in_window =
-        (!headless).then(|| (demo.play)(Options { greeting: Some(demo.controls), ..options.clone() }));
+        (!headless).then(|| (demo.play)(Options { greeting: Some(demo.controls.into()), ..options.clone() }));
     let played = match in_window {
         None | Some(Err(Error::NoWindow(_))) => {
             if !headless {
@@ -70,39 +70,4 @@ fn demo(arguments: arguments::Play) -> Result<String> {
         &format!("{}: {frames} frames, {ms:.2} ms each: {rate:.0} frames a second uncapped.\n", demo.name);
     report.extend(options.output.map(|file| format!("The last frame is in {}.\n", file.display())));
     Ok(report)
-}
-
-fn view(arguments: arguments::View) -> Result<String> {
-    let options =
-        Options { greeting: Some(VIEWER_CONTROLS), output: arguments.output, ..arguments.scaled.options() };
-    open(&arguments.file, options)?.run(Game::steer)?;
-    Ok(String::new())
-}
-
-fn render(arguments: arguments::Render) -> Result<String> {
-    let mut game =
-        open(&arguments.file, Options { output: Some(arguments.output), ..arguments.scaled.options() })?;
-    game.draw(arguments.time)?;
-    game.save()?;
-    Ok(String::new())
-}
-
-/// A game whose scene is a file's. Says what the picture will lack.
-fn open(file: &Path, options: Options) -> Result<Game> {
-    let spinner = spinner(file);
-    let model = Model::load(file)?;
-    let mut game = Game::new(&file.display().to_string(), options)?;
-    game.scene.add(&model)?;
-    drop(spinner);
-    for omission in &model.omissions {
-        eprintln!("note: {}: {omission}", file.display());
-    }
-    Ok(game)
-}
-
-/// Turns on a terminal until it is dropped.
-fn spinner(file: &Path) -> ProgressBar {
-    let spinner = ProgressBar::new_spinner().with_message(format!("Loading {}", file.display()));
-    spinner.enable_steady_tick(Duration::from_millis(100));
-    spinner.with_finish(ProgressFinish::AndClear)
 }

@@ -46,6 +46,21 @@ fn a_frames_time_shows_that_frames_key_and_the_animation_loops() {
 }
 
 #[test]
+fn flags_pick_the_scene_the_clip_and_the_camera() {
+    let folder = Folder::new();
+    let square =
+        |flags| covered(&folder.draw(&format!("render choices.gltf --size 40x2 --time 0.05 {flags}")));
+    assert_eq!(square(""), [(3, 0)]);
+    assert_eq!(square("--scene Lower"), [(3, 1)]);
+    assert_eq!(square("--scene 1 --camera tripod"), [(5, 1)]);
+    assert_eq!(square("--camera 1 --clip Hide"), []);
+    assert_eq!(
+        json(&folder, "info choices.gltf --json")["camera_names"],
+        serde_json::json!(["Rail", "Tripod"])
+    );
+}
+
+#[test]
 fn the_way_tasks_run_changes_no_pixel() {
     let folder = Folder::new();
     let demo =
@@ -144,6 +159,14 @@ fn bad_input_exits_with_1_and_bad_arguments_with_2() {
         ("render squares.xml -o a.png --trace squares.xml", 2, ".json or .html"),
         ("render scene.json -o a.png --trace ./scene.json", 2, "would be lost"),
         ("render squares.xml -o a.png --trace absent/a.json", 1, "absent/a.json"),
+        ("render squares.xml -o a.png --turntable", 2, "*.gif"),
+        ("render squares.xml -o a.gif --fps 60", 2, "--fps"),
+        ("render squares.xml -o absent/a.gif --size 8x8", 1, "absent/a.gif: cannot write"),
+        ("render choices.gltf -o a.png --clip Run", 1, "no clip \"Run\"; it has 0 \"\", 1 \"Hide\""),
+        ("render choices.gltf -o a.png --scene 2", 1, "1 \"Lower\""),
+        ("render squares.xml -o a.png --camera 0", 1, "squares.xml: there is no camera \"0\"; it has none"),
+        ("render choices.gltf -o a.png --camera 0 --fov 9", 2, "cannot be used with"),
+        ("bench --clip 0", 2, "FILE"),
         ("render squares.xml -o a.png --scale both", 2, "on, off"),
         ("render squares.xml -o a.png --time nan", 2, "seconds"),
         ("bench squares.xml --size 8193x10", 2, "8192"),

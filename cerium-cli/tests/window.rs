@@ -47,7 +47,16 @@ impl Window {
     /// Switches scale and waits for the title to say so. Then all earlier input has been seen too.
     fn switch_scale(&self, to: &str) {
         xdotool("key s");
-        wait_for(to, || xdotool(&format!("getwindowname {}", self.id)).contains(to).then_some(()));
+        self.wait_for_title(to);
+    }
+
+    fn wait_for_title(&self, words: &str) {
+        wait_for(words, || xdotool(&format!("getwindowname {}", self.id)).contains(words).then_some(()));
+    }
+
+    fn wait_for_picture(&self, what: &str, expected: &image::RgbImage) {
+        let size = [expected.width(), expected.height()].map(|side| side as u16);
+        wait_for(what, || (self.on_screen(size) == *expected).then_some(()));
     }
 
     /// What the X server holds for it.
@@ -103,7 +112,7 @@ fn the_screen_shows_the_picture_even_after_a_resize() {
     assert!(!covered(&expected).is_empty());
     let window = Window::open(&folder, &format!("view {scene} --size 400x200"));
     xdotool(&format!("windowsize --sync {} 501 303", window.id));
-    wait_for("the picture", || (window.on_screen([501, 303]) == expected).then_some(()));
+    window.wait_for_picture("the picture", &expected);
     window.quit();
 }
 
@@ -140,5 +149,52 @@ fn the_demo_shows_the_same_frames_in_a_window_as_without() {
 
     let window = Window::open(&folder, demo);
     window.switch_scale("scale off");
+    window.quit();
+}
+
+#[test]
+#[ignore = "needs an X display and xdotool; .ci/run provides them"]
+fn keys_pick_the_camera_the_clip_and_the_scene_and_pause() {
+    let (folder, file) = (Folder::new(), "choices.gltf --size 40x2");
+    let window = Window::open(&folder, &format!("view {file}"));
+    for (key, title, flags) in [
+        ("c", "camera Tripod", ""),
+        ("n", "clip Hide", "--clip 1"),
+        ("p", "clip 0", ""),
+        ("Tab", "scene Lower", "--scene 1"),
+    ] {
+        xdotool(&format!("key {key}"));
+        window.wait_for_title(title);
+        window.wait_for_picture(key, &folder.draw(&format!("render {file} --camera 1 {flags}")));
+    }
+    xdotool("key c space");
+    window.wait_for_title("paused");
+    let held = window.on_screen([40, 2]);
+    window.switch_scale("scale off");
+    assert!(covered(&held).len() == 1 && window.on_screen([40, 2]) == held);
+    window.quit();
+}
+
+#[test]
+#[ignore = "needs an X display and xdotool; .ci/run provides them"]
+fn a_save_keeps_the_players_view_and_a_broken_one_keeps_the_scene() {
+    let (folder, file) = (Folder::new(), "a.obj --size 200x200");
+    let triangle = "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n";
+    folder.write("a.obj", triangle);
+    let (window, first) =
+        (Window::open(&folder, &format!("view {file}")), folder.draw(&format!("render {file}")));
+    xdotool("click 4");
+    window.switch_scale("scale off");
+    let zoomed = window.on_screen([200, 200]);
+    assert!(zoomed != first);
+
+    folder.write("a.obj", "v 0 0");
+    window.wait_for_title("broken");
+    assert!(window.on_screen([200, 200]) == zoomed);
+    folder.write("a.obj", triangle);
+    window.wait_for_title("a.obj - ");
+    assert!(window.on_screen([200, 200]) == zoomed);
+    xdotool("key f");
+    window.wait_for_picture("the first view", &first);
     window.quit();
 }

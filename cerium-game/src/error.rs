@@ -12,6 +12,14 @@ pub enum Error {
     /// A file could not be loaded, or the scene could not be changed or drawn.
     #[error(transparent)]
     Scene(#[from] cerium_scene::Error),
+    /// A file lacks the scene, clip or camera that was asked for.
+    #[error("{}: {cause}", file.display())]
+    Choice {
+        /// The file.
+        file: PathBuf,
+        /// What it lacks, and what it has instead.
+        cause: String,
+    },
     /// There is no display, or it gave no window.
     #[error("no window can be opened: {0}")]
     NoWindow(String),

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use cerium_core::{TaskManager, Trace};
 use cerium_render::{Camera, Picture, Settings};
-use cerium_scene::Scene;
+use cerium_scene::{Scene, write_whole};
 
 use crate::window::Window;
 use crate::{Error, Input, Options, Result, View, ViewChoice, screenshot};
@@ -24,11 +24,15 @@ pub struct Game {
     pub view: Option<View>,
     /// What the player did since the last frame.
     pub input: Input,
-    title: String,
+    /// Starts the window's title.
+    pub title: String,
+    /// Holds the frame's number, and so its time. The loop goes on.
+    pub paused: bool,
     options: Options,
     picture: Picture,
     frame: u64,
     quitting: bool,
+    view_is_chosen: bool,
     has_drawn: bool,
 }
 
@@ -59,7 +63,9 @@ impl Game {
             title: title.to_owned(),
             options,
             frame: 0,
+            paused: false,
             quitting: false,
+            view_is_chosen: false,
             has_drawn: false,
         })
     }
@@ -69,7 +75,7 @@ impl Game {
     pub fn run(&mut self, mut update: impl FnMut(&mut Self) -> Result<()>) -> Result<Played> {
         let mut window =
             (!self.options.headless).then(|| Window::open(&self.title, self.size())).transpose()?;
-        if let (Some(_), Some(greeting)) = (&window, self.options.greeting) {
+        if let (Some(_), Some(greeting)) = (&window, &self.options.greeting) {
             eprintln!("{greeting}");
         }
         let mut played = Played { frames: 0, work: Duration::ZERO };
@@ -83,11 +89,11 @@ impl Game {
             self.draw(time_of(self.frame))?;
             let work = start.elapsed();
             played = Played { frames: played.frames + 1, work: played.work + work };
-            self.frame += 1;
+            self.frame += u64::from(!self.paused);
             self.input.next_frame();
             if let Some(window) = &mut window {
                 let size = self.size();
-                window.report(&self.title, self.settings.scale, work);
+                window.report(&self.title, &self.settings, self.paused, work);
                 window.show(self.pixels()?, size)?;
                 window.read(&mut self.input);
                 self.quitting |= !window.is_open();
@@ -135,9 +141,26 @@ impl Game {
         Ok(camera.expect("a scene without a camera has been given a view"))
     }
 
+    /// Finds the [`view`](Self::view) anew, as for the first frame, and returns it.
+    pub fn reset_view(&mut self) -> Result<Option<View>> {
+        (self.view, self.view_is_chosen) = (None, false);
+        self.settle_view()?;
+        Ok(self.view)
+    }
+
+    /// The view, or else one that stands in for the scene's camera.
+    pub(crate) fn orbiting_view(&mut self) -> Result<View> {
+        let camera = self.camera()?;
+        Ok(match self.view {
+            Some(view) => view,
+            None => View::like(&camera, self.scene.bounds()?),
+        })
+    }
+
     /// Applies the player's choice of view, once, and gives a view to a scene that has no camera.
     fn settle_view(&mut self) -> Result<()> {
-        let choice = std::mem::take(&mut self.options.view);
+        let is_chosen = std::mem::replace(&mut self.view_is_chosen, true);
+        let choice = if is_chosen { ViewChoice::default() } else { self.options.view };
         if choice == ViewChoice::default() && (self.view.is_some() || self.scene.has_camera()) {
             return Ok(());
         }
@@ -174,7 +197,8 @@ impl Game {
     /// Writes the last frame drawn as a PNG.
     pub fn screenshot(&mut self, file: impl AsRef<Path>) -> Result<()> {
         let size = self.size();
-        let written = screenshot::png(self.pixels()?, size).and_then(|png| std::fs::write(&file, png));
+        let png = screenshot::png(self.pixels()?, size);
+        let written = png.and_then(|png| write_whole(file.as_ref(), |file| file.write_all(&png)));
         written.map_err(|cause| Error::Write { file: file.as_ref().to_owned(), cause })
     }
 

@@ -21,10 +21,12 @@
 
 pub mod bench;
 mod error;
+mod film;
 mod game;
 mod input;
 mod options;
 mod screenshot;
+mod steer;
 mod view;
 mod viewer;
 mod window;
@@ -37,11 +39,12 @@ pub use cerium_render::glam;
 pub use cerium_scene as scene;
 
 pub use crate::error::{Error, Result};
+pub use crate::film::Film;
 pub use crate::game::{FRAME_RATE, Game, Played};
 pub use crate::input::{Input, Key};
 pub use crate::options::Options;
 pub use crate::view::{View, ViewChoice};
-pub use crate::viewer::VIEWER_CONTROLS;
+pub use crate::viewer::{Choice, Reload, Viewer};
 
 /// Compiles the README's program.
 #[cfg(doctest)]

@@ -23,7 +23,7 @@ pub struct Options {
     /// Ends the game after this many frames.
     pub frames: Option<u64>,
     /// Printed on standard error once a window is open: the controls, say.
-    pub greeting: Option<&'static str>,
+    pub greeting: Option<String>,
     /// Where to write the last frame, as a PNG.
     pub output: Option<PathBuf>,
     /// Where to write a timeline of the tasks: `.json` for Perfetto, or an `.html` page.

@@ -3,8 +3,8 @@
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::time::{Duration, Instant};
 
-use cerium_render::Picture;
 use cerium_render::glam::Vec2;
+use cerium_render::{Picture, Settings};
 use minifb::{InputCallback, Key, MouseButton, MouseMode, ScaleMode, WindowOptions};
 
 use crate::{Error, FRAME_RATE, Input, Result};
@@ -69,13 +69,14 @@ impl Window {
         shown.map_err(|error| Error::Window(error.to_string()))
     }
 
-    /// Counts a frame that took `work`, and twice a second puts the frame rate in the title.
-    pub fn report(&mut self, title: &str, scale: bool, work: Duration) {
-        if let Some((rate, work)) = self.meter.count(work) {
-            let (scale, ms) = (if scale { "on" } else { "off" }, work.as_secs_f64() * 1e3);
-            self.window
-                .set_title(&format!("{title} - {rate:.0} frames a second, {ms:.2} ms each - scale {scale}"));
-        }
+    /// Counts a frame that took `work`, and twice a second puts the frame rate and the state in the title.
+    pub fn report(&mut self, title: &str, settings: &Settings, paused: bool, work: Duration) {
+        let Some((rate, work)) = self.meter.count(work) else { return };
+        let (scale, ms) = (if settings.scale { "on" } else { "off" }, work.as_secs_f64() * 1e3);
+        let mut title = format!("{title} - {rate:.0} frames a second, {ms:.2} ms each - scale {scale}");
+        title.extend(paused.then_some(" - paused"));
+        // It may hold names from a file, and minifb cannot take a NUL.
+        self.window.set_title(&title.replace(char::is_control, " "));
     }
 
     /// Adds what happened during the last [`show`](Self::show) to `input`.

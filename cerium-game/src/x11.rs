@@ -5,30 +5,43 @@
 #![allow(unsafe_code)]
 
 use std::num::NonZeroU32;
+use std::ptr::NonNull;
 
 use raw_window_handle::{DisplayHandle, HasWindowHandle, RawWindowHandle, WindowHandle, XcbDisplayHandle};
 use softbuffer::{Context, Surface};
+use x11rb::connection::Connection;
+use x11rb::xcb_ffi::{XCBConnection, load_libxcb};
 
-pub struct SharedPicture(Surface<DisplayHandle<'static>, WindowHandle<'static>>);
+pub struct SharedPicture {
+    /// Uses the connection, so it stands first and is dropped first.
+    surface: Surface<DisplayHandle<'static>, WindowHandle<'static>>,
+    connection: XCBConnection,
+}
 
 impl SharedPicture {
     /// `None` for a window of another system, or a server that refuses.
     pub fn new(window: &minifb::Window) -> Option<Self> {
         let window @ RawWindowHandle::Xlib(_) = window.window_handle().ok()?.as_raw() else { return None };
         // A connection of its own, so that minifb's requests do not queue behind a picture.
-        let display = XcbDisplayHandle::new(None, 0).into();
-        // SAFETY: neither holds a pointer. An X window is only a number, which the server checks at each
-        // use, so these handles need not borrow it.
+        load_libxcb().ok()?;
+        let (connection, screen) = XCBConnection::connect(None).ok()?;
+        let display =
+            XcbDisplayHandle::new(NonNull::new(connection.get_raw_xcb_connection()), screen as i32).into();
+        // SAFETY: the display's handle points to libxcb's own memory, which stays until `connection` is dropped,
+        // after the surface. An X window is only a number, which the server checks at each use.
         let (display, window) =
             unsafe { (DisplayHandle::borrow_raw(display), WindowHandle::borrow_raw(window)) };
-        Surface::new(&Context::new(display).ok()?, window).ok().map(Self)
+        let surface = Surface::new(&Context::new(display).ok()?, window).ok()?;
+        Some(Self { surface, connection })
     }
 
     /// `None` if the picture could not be shown.
     pub fn show(&mut self, pixels: &[u32], [width, height]: [u32; 2]) -> Option<()> {
-        self.0.resize(NonZeroU32::new(width)?, NonZeroU32::new(height)?).ok()?;
-        let mut shared = self.0.buffer_mut().ok()?;
+        self.surface.resize(NonZeroU32::new(width)?, NonZeroU32::new(height)?).ok()?;
+        let mut shared = self.surface.buffer_mut().ok()?;
         shared.copy_from_slice(pixels);
-        shared.present().ok()
+        shared.present().ok()?;
+        // softbuffer leaves the request unsent. The picture would show a frame late, and hold up the next.
+        self.connection.flush().ok()
     }
 }

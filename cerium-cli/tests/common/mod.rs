@@ -1,4 +1,4 @@
-//! A folder to run the command in, with two small scenes.
+//! A folder to run the command in, with three small scenes.
 
 #![allow(dead_code, reason = "each test program uses a part")]
 
@@ -6,7 +6,7 @@ use std::process::{Command, Output};
 
 use base64::prelude::*;
 use image::RgbImage;
-use serde_json::json;
+use serde_json::{Value, json};
 use tempfile::TempDir;
 
 pub const RED: [u8; 3] = [255, 0, 0];
@@ -17,11 +17,12 @@ pub const WHITE: [u8; 3] = [255; 3];
 pub struct Folder(pub TempDir);
 
 impl Folder {
-    /// Holds `squares.xml` and `moving.gltf`.
+    /// Holds `squares.xml`, `moving.gltf` and `choices.gltf`.
     pub fn new() -> Self {
         let folder = Self(tempfile::tempdir().unwrap());
         folder.write("squares.xml", &squares());
-        folder.write("moving.gltf", &moving());
+        folder.write("moving.gltf", &moving().to_string());
+        folder.write("choices.gltf", &choices().to_string());
         folder
     }
 
@@ -85,7 +86,7 @@ fn squares() -> String {
 
 /// A white unit square, and a camera that sees one unit as one pixel of a 40x2 picture. The camera
 /// jumps each frame, so that in frame `i` the square covers pixel `i` of the top row. Frame 30 is frame 0 again.
-fn moving() -> String {
+fn moving() -> Value {
     let mut floats: Vec<f32> = vec![0., 0., 0., 1., 0., 0., 0., 1., 0., 1., 1., 0.];
     floats.extend((0..=30).map(|frame| (f64::from(frame) / 60.0) as f32));
     floats.extend((0..=30_u8).flat_map(|frame| [20.0 - f32::from(frame), 0.0, 5.0]));
@@ -105,7 +106,24 @@ fn moving() -> String {
         "bufferViews": [{ "buffer": 0, "byteLength": bytes.len() }],
         "buffers": [{ "byteLength": bytes.len(), "uri": format!("data:;base64,{}", BASE64_STANDARD.encode(&bytes)) }],
     })
-    .to_string()
+}
+
+/// Its first scene, clip and camera are those of [`moving`]. Its second scene has the square in the lower
+/// row, its second camera stays over pixel 5, and its second clip moves the square out of sight.
+fn choices() -> Value {
+    let mut file = moving();
+    file["nodes"] = json!([
+        { "mesh": 0 },
+        { "camera": 0, "name": "Rail" },
+        { "camera": 0, "name": "Tripod", "translation": [15, 0, 5] },
+        { "mesh": 0, "translation": [0, -1, 0] },
+    ]);
+    file["scenes"] =
+        json!([{ "name": "Upper", "nodes": [0, 1, 2] }, { "name": "Lower", "nodes": [3, 1, 2] }]);
+    let mut hide = file["animations"][0].clone();
+    (hide["name"], hide["channels"][0]["target"]["node"]) = (json!("Hide"), json!(0));
+    file["animations"] = json!([file["animations"][0], hide]);
+    file
 }
 
 /// The places of the pixels that are not black.

@@ -26,7 +26,7 @@ use crate::{Model, Result};
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Progress<'a> {
-    /// The loader is about to look for this file, so the model may change if the file changes or appears.
+    /// The loader looks at this file or folder, so the model may change if that changes or appears.
     Seeks(&'a Path),
     /// Some of the distinct images are ready.
     Decoded {

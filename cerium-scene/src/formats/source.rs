@@ -48,7 +48,13 @@ impl Source<'_> {
     pub fn find(&self, folder: &Path, name: &str) -> Option<PathBuf> {
         let name = Some(name.replace('\\', "/")).filter(|name| is_relative(name))?;
         self.report(Progress::Seeks(&folder.join(&name)));
-        let found = name.split('/').try_fold(folder.to_owned(), |folder, part| entry(&folder, part));
+        let found = name.split('/').try_fold(folder.to_owned(), |folder, part| {
+            // It may yet appear in another letter case, which only its folder would show.
+            entry(&folder, part).or_else(|| {
+                self.report(Progress::Seeks(&folder.join(".")));
+                None
+            })
+        });
         found.filter(|path| path.is_file())
     }
 }

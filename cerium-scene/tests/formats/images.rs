@@ -60,7 +60,7 @@ fn a_load_reports_the_files_that_it_seeks_and_the_images_that_are_done() {
     let steps = Mutex::new(Vec::new());
     let note = |progress: Progress| {
         steps.lock().unwrap().push(match progress {
-            Progress::Seeks(path) => path.file_name().unwrap().display().to_string(),
+            Progress::Seeks(path) => path.file_name().unwrap_or_default().display().to_string(),
             other => format!("{other:?}"),
         });
     };

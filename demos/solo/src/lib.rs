@@ -25,6 +25,6 @@ pub struct Demo {
 pub const DEMOS: &[Demo] = &[Demo {
     name: "universe",
     about: "The Moon orbits the Earth through the scene graph",
-    controls: cerium::VIEWER_CONTROLS,
+    controls: Game::CONTROLS,
     play: universe::play,
 }];

@@ -60,21 +60,14 @@ pub fn load(bytes: &[u8], source: &Source) -> Result<Option<Model>, Fault> {
         let mapping = library.mapping(entries[part.material]);
         Primitive { mesh: mesh::mesh(part.kind, &part.runs, &vertices, mapping), paint }
     };
-    let (looks, primitives) = rayon::join(
+    let (painted, primitives) = rayon::join(
         || library.paints(&wishes.items),
         || parts.par_iter().zip(paint_of).map(primitive).collect(),
     );
-    let (paints, textures, missing) = looks?;
+    let painted = painted?;
 
-    omissions.extend(library.omissions.into_iter().chain(missing));
-    Ok(Some(Model {
-        nodes,
-        primitives,
-        paints,
-        textures,
-        omissions: briefly(&omissions),
-        ..Model::default()
-    }))
+    omissions.extend(library.omissions.into_iter().chain(painted.omissions));
+    Ok(Some(Model { nodes, primitives, omissions: briefly(&omissions), ..painted }))
 }
 
 fn briefly(notes: &[String]) -> Vec<String> {

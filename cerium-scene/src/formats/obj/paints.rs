@@ -13,7 +13,7 @@ use crate::error::{At, Fault};
 use crate::formats::source::unescape;
 use crate::formats::{Source, in_parallel};
 use crate::texture::{self, ImageFile, decode_distinct};
-use crate::{Paint, Texture};
+use crate::{Model, Paint};
 
 /// The materials of all an OBJ's MTL files.
 pub struct Library<'a> {
@@ -103,8 +103,8 @@ impl<'a> Library<'a> {
         map.map_or([Vec2::ONE, Vec2::ZERO], |map| [map.scale, map.offset])
     }
 
-    /// A paint for each wish, the textures that they show, and notes on the images that they lack.
-    pub fn paints(&self, wishes: &[Wish]) -> Result<(Vec<Paint>, Vec<Texture>, Vec<String>), Fault> {
+    /// A model of only a paint for each wish, their textures, and notes on the images that they lack.
+    pub fn paints(&self, wishes: &[Wish]) -> Result<Model, Fault> {
         // Many materials may share a pair of images, which is then read once.
         let (mut pairs, mut pair_of, mut known) = (Vec::new(), Vec::new(), HashMap::default());
         for wish in wishes {
@@ -133,7 +133,12 @@ impl<'a> Library<'a> {
             let entry = wish.entry.map(|entry| &self.entries[entry].0);
             Paint { material: material(entry, coloured, masked), texture: file.map(|file| texture_of[file]) }
         };
-        Ok((wishes.iter().zip(pair_of).map(paint).collect(), textures, omissions))
+        Ok(Model {
+            paints: wishes.iter().zip(pair_of).map(paint).collect(),
+            textures,
+            omissions,
+            ..Model::default()
+        })
     }
 
     fn place(&self, entry: usize) -> String {

@@ -1,19 +1,18 @@
-//! The controls of `cerium view`, which any game may borrow.
+//! Controls for looking around, which any game may borrow.
 
 use cerium_render::glam::{Vec2, vec2};
 
-use crate::{Game, Key, Result, View};
-
-/// What [`Game::steer`] answers to, for a game to print.
-pub const VIEWER_CONTROLS: &str =
-    "Drag or arrows: orbit.  Wheel or + -: zoom.  S: scale on or off.  Esc: quit.";
+use crate::{Game, Key, Result};
 
 /// Radians of orbit for a pixel of drag, and for a frame of a held key.
 const DRAG_TURN: f32 = 0.006;
 const KEY_TURN: f32 = 0.03;
 
 impl Game {
-    /// Lets the player look around: see [`VIEWER_CONTROLS`]. Call it once a frame.
+    /// What [`steer`](Self::steer) answers to, for a game to print.
+    pub const CONTROLS: &str = "Drag or arrows: orbit.  Wheel or + -: zoom.  S: scale on or off.  Esc: quit.";
+
+    /// Lets the player look around: see [`CONTROLS`](Self::CONTROLS). Call it once a frame.
     ///
     /// The first move takes over from the scene's own camera.
     pub fn steer(&mut self) -> Result<()> {
@@ -30,11 +29,7 @@ impl Game {
         if turn == Vec2::ZERO && zoom == 0.0 {
             return Ok(());
         }
-        let camera = self.camera()?;
-        let mut view = match self.view {
-            Some(view) => view,
-            None => View::like(&camera, self.scene.bounds()?),
-        };
+        let mut view = self.orbiting_view()?;
         view.orbit(turn);
         view.zoom(libm::expf(zoom));
         self.view = Some(view);
