@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 
 use cerium::glam::Vec3;
-use cerium::render::{Filter, InstructionSet, Settings};
+use cerium::render::{Filter, Insight, InstructionSet, Settings};
 use cerium::tasks::{Config, MAX_WORKERS, Scheduler};
-use cerium::{Choice, Options, ViewChoice};
+use cerium::{Choice, INSIGHTS, Options, ViewChoice};
 use cerium_demos::{DEMOS, Demo};
 use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
 
@@ -16,6 +16,7 @@ const EXAMPLES: &str = "Examples:
   cerium view ship.glb
   cerium render ship.glb --output ship.png --eye=0,2,5 --target=0,0,0
   cerium render knight.glb --output walk.gif --clip Walk --size 480x480
+  cerium render ship.obj --output tiles.png --show tiles
   cerium bench ship.glb --scale both";
 
 /// Draws 3D scenes on the CPU, as tasks in 256 KB local stores
@@ -170,6 +171,10 @@ pub struct Drawing {
     #[arg(long, ignore_case = true,
           value_parser = one_of(&[("nearest", Filter::Nearest), ("bilinear", Filter::Bilinear)]))]
     filter: Option<Filter>,
+    /// A teaching view; its colours count up as blue, green, yellow, orange, red, magenta, cyan, white
+    #[arg(long, value_name = "VIEW", ignore_case = true,
+          value_parser = one_of(&INSIGHTS.map(|(_, name, insight)| (name, insight))))]
+    show: Option<Insight>,
     /// The colour where nothing is drawn
     #[arg(long, value_name = "RRGGBB", default_value = "000000", value_parser = colour)]
     background: [u8; 3],
@@ -232,7 +237,7 @@ impl Drawing {
         let usual = Config::default();
         Options {
             size: self.size,
-            settings: Settings { filter, background, simd, ..Settings::default() },
+            settings: Settings { filter, background, simd, insight: self.show, ..Settings::default() },
             view: ViewChoice { eye, target, fov_y: self.fov },
             tasks: Config { workers: self.workers.map_or(usual.workers, usize::from), scheduler, ..usual },
             trace: self.trace.clone(),
@@ -244,12 +249,11 @@ impl Drawing {
 impl Command {
     /// What is wrong with the arguments together, though each is sound alone.
     pub fn conflict(&self) -> Option<String> {
-        let (file, drawing) = match self {
-            Self::Demo(Play { scaled, .. }) => (None, &scaled.drawing),
-            Self::View(View { file, scaled, .. }) | Self::Render(Render { file, scaled, .. }) => {
-                (Some(file), &scaled.drawing)
-            }
-            Self::Bench(Bench { file, drawing, .. }) => (file.as_ref(), drawing),
+        let (file, output, drawing) = match self {
+            Self::Demo(Play { scaled, .. }) => (None, None, &scaled.drawing),
+            Self::View(View { file, output, scaled, .. }) => (Some(file), output.as_ref(), &scaled.drawing),
+            Self::Render(Render { file, output, scaled, .. }) => (Some(file), Some(output), &scaled.drawing),
+            Self::Bench(Bench { file, output, drawing, .. }) => (file.as_ref(), output.as_ref(), drawing),
             Self::Info(_) | Self::Convert(_) => return None,
         };
         let real = |path: Option<&PathBuf>| path?.canonicalize().ok();
@@ -260,8 +264,8 @@ impl Command {
             && !is_gif(output)
         {
             Some("--turntable, --seconds and --fps are for a GIF, so name the output *.gif".into())
-        } else if real(file).is_some() && real(file) == real(drawing.trace.as_ref()) {
-            Some("--trace names the scene file, which would be lost".into())
+        } else if real(file).is_some() && [output, drawing.trace.as_ref()].map(real).contains(&real(file)) {
+            Some("--output or --trace names the scene file, which would be lost".into())
         } else {
             None
         }

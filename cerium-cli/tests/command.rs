@@ -61,6 +61,17 @@ fn flags_pick_the_scene_the_clip_and_the_camera() {
 }
 
 #[test]
+fn each_teaching_view_is_a_picture_of_its_own() {
+    let folder = Folder::new();
+    let mut pictures = vec![folder.draw(&format!("render {SQUARES}"))];
+    for view in ["wireframe", "scale", "tiles", "overdraw", "spe"] {
+        let picture = folder.draw(&format!("render {SQUARES} --show {view}"));
+        assert!(!pictures.contains(&picture), "{view}");
+        pictures.push(picture);
+    }
+}
+
+#[test]
 fn the_way_tasks_run_changes_no_pixel() {
     let folder = Folder::new();
     let demo =
@@ -148,6 +159,7 @@ fn bad_input_exits_with_1_and_bad_arguments_with_2() {
     let folder = Folder::new();
     folder.write("cut.xml", "<OBJECT-3D>\n<surface name='a'>");
     folder.write("scene.json", "{}");
+    folder.write("scene", "{}");
     folder.write("kept.png", "an earlier picture");
     for (line, code, words) in [
         ("render cut.xml -o kept.png", 1, "cut.xml: <surface name=\"a\"> on line 2: the file ends"),
@@ -159,6 +171,7 @@ fn bad_input_exits_with_1_and_bad_arguments_with_2() {
         ("render squares.xml -o a.png --trace squares.xml", 2, ".json or .html"),
         ("render scene.json -o a.png --trace ./scene.json", 2, "would be lost"),
         ("render squares.xml -o a.png --trace absent/a.json", 1, "absent/a.json"),
+        ("render scene -o scene", 2, "would be lost"),
         ("render squares.xml -o a.png --turntable", 2, "*.gif"),
         ("render squares.xml -o a.gif --fps 60", 2, "--fps"),
         ("render squares.xml -o absent/a.gif --size 8x8", 1, "absent/a.gif: cannot write"),

@@ -154,6 +154,21 @@ fn the_demo_shows_the_same_frames_in_a_window_as_without() {
 
 #[test]
 #[ignore = "needs an X display and xdotool; .ci/run provides them"]
+fn the_number_keys_show_what_the_flag_does() {
+    let (folder, scene) = (Folder::new(), "squares.xml --size 400x200 --workers 1");
+    let window = Window::open(&folder, &format!("view {scene}"));
+    for (key, view) in (1..).zip(["wireframe", "scale", "tiles", "overdraw", "spe"]) {
+        xdotool(&format!("key {key}"));
+        window.wait_for_picture(view, &folder.draw(&format!("render {scene} --show {view}")));
+    }
+    window.wait_for_title("showing spe");
+    xdotool("key 0");
+    window.wait_for_picture("the picture", &folder.draw(&format!("render {scene}")));
+    window.quit();
+}
+
+#[test]
+#[ignore = "needs an X display and xdotool; .ci/run provides them"]
 fn keys_pick_the_camera_the_clip_and_the_scene_and_pause() {
     let (folder, file) = (Folder::new(), "choices.gltf --size 40x2");
     let window = Window::open(&folder, &format!("view {file}"));

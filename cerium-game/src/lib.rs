@@ -43,6 +43,7 @@ pub use crate::film::Film;
 pub use crate::game::{FRAME_RATE, Game, Played};
 pub use crate::input::{Input, Key};
 pub use crate::options::Options;
+pub use crate::steer::INSIGHTS;
 pub use crate::view::{View, ViewChoice};
 pub use crate::viewer::{Choice, Reload, Viewer};
 

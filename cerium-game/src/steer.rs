@@ -1,8 +1,18 @@
 //! Controls for looking around, which any game may borrow.
 
+use cerium_render::Insight;
 use cerium_render::glam::{Vec2, vec2};
 
 use crate::{Game, Key, Result};
+
+/// The teaching views, each with its key and the name that the command and the window's title give it.
+pub const INSIGHTS: [(Key, &str, Insight); 5] = [
+    (Key::Key1, "wireframe", Insight::Wireframe),
+    (Key::Key2, "scale", Insight::Scale),
+    (Key::Key3, "tiles", Insight::Tiles),
+    (Key::Key4, "overdraw", Insight::Overdraw),
+    (Key::Key5, "spe", Insight::Spe),
+];
 
 /// Radians of orbit for a pixel of drag, and for a frame of a held key.
 const DRAG_TURN: f32 = 0.006;
@@ -10,7 +20,8 @@ const KEY_TURN: f32 = 0.03;
 
 impl Game {
     /// What [`steer`](Self::steer) answers to, for a game to print.
-    pub const CONTROLS: &str = "Drag or arrows: orbit.  Wheel or + -: zoom.  S: scale on or off.  Esc: quit.";
+    pub const CONTROLS: &str = "Drag or arrows: orbit.  Wheel or + -: zoom.  S: scale on or off.  Esc: quit.\n\
+        1: wireframe.  2: each span's scale.  3: tiles.  4: overdraw.  5: each region's SPE.  0: the picture.";
 
     /// Lets the player look around: see [`CONTROLS`](Self::CONTROLS). Call it once a frame.
     ///
@@ -18,6 +29,11 @@ impl Game {
     pub fn steer(&mut self) -> Result<()> {
         let input = &self.input;
         self.settings.scale ^= input.pressed(Key::S);
+        if let Some(&(.., insight)) = INSIGHTS.iter().find(|(key, ..)| input.pressed(*key)) {
+            self.settings.insight = Some(insight).filter(|_| self.settings.insight != Some(insight));
+        } else if input.pressed(Key::Key0) {
+            self.settings.insight = None;
+        }
         let keys = vec2(input.axis(Key::Left, Key::Right), input.axis(Key::Down, Key::Up));
         let turn = keys * KEY_TURN + input.drag * vec2(-DRAG_TURN, DRAG_TURN);
         // On most keyboards + shares its key with =.

@@ -7,7 +7,7 @@ use cerium_render::glam::Vec2;
 use cerium_render::{Picture, Settings};
 use minifb::{InputCallback, Key, MouseButton, MouseMode, ScaleMode, WindowOptions};
 
-use crate::{Error, FRAME_RATE, Input, Result};
+use crate::{Error, FRAME_RATE, INSIGHTS, Input, Result};
 
 pub struct Window {
     #[cfg(target_os = "linux")]
@@ -74,6 +74,8 @@ impl Window {
         let Some((rate, work)) = self.meter.count(work) else { return };
         let (scale, ms) = (if settings.scale { "on" } else { "off" }, work.as_secs_f64() * 1e3);
         let mut title = format!("{title} - {rate:.0} frames a second, {ms:.2} ms each - scale {scale}");
+        let insight = INSIGHTS.iter().find(|(.., insight)| settings.insight == Some(*insight));
+        title.extend(insight.map(|(_, name, _)| format!(" - showing {name}")));
         title.extend(paused.then_some(" - paused"));
         // It may hold names from a file, and minifb cannot take a NUL.
         self.window.set_title(&title.replace(char::is_control, " "));

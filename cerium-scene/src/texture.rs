@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::io::Cursor;
 use std::path::Path;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Mutex, PoisonError};
 
 use cerium_render::Tapestry;
 use foldhash::HashMap;
@@ -132,12 +132,16 @@ pub(crate) fn decode_distinct(
     let texels = sizes.iter().map(|&[width, height]| u64::from(width) * u64::from(height)).sum();
     limits::check(texels, limits::TEXELS, "texels")?;
 
-    let done = AtomicUsize::new(0);
-    let report = |done| source.report(Progress::Decoded { done, of: distinct.len() });
-    report(0);
+    let done = Mutex::new(0..);
+    // Under the lock, so that the counts are heard in order.
+    let report = || {
+        let mut done = done.lock().unwrap_or_else(PoisonError::into_inner);
+        source.report(Progress::Decoded { done: done.next().unwrap_or_default(), of: distinct.len() });
+    };
+    report();
     let tapestries = in_parallel(&distinct, |&(index, file)| {
         let tapestry = decode(&file.name, &file.bytes).at(|| place(index))?;
-        report(done.fetch_add(1, Relaxed) + 1);
+        report();
         Ok((index, tapestry))
     })?;
 

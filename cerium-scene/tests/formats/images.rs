@@ -4,12 +4,19 @@ use std::io::Cursor;
 use std::sync::Mutex;
 
 use cerium_scene::{Model, Progress, Texture};
-use image::{DynamicImage, ImageFormat, RgbImage};
+use image::{DynamicImage, ImageFormat, RgbImage, RgbaImage};
+use png::{BitDepth, ColorType};
 
 pub fn encoded(image: impl Into<DynamicImage>, extension: &str) -> Vec<u8> {
     let mut file = Cursor::new(Vec::new());
     image.into().write_to(&mut file, ImageFormat::from_extension(extension).unwrap()).unwrap();
     file.into_inner()
+}
+
+fn texels(name: &str, file: &[u8]) -> Vec<[u8; 4]> {
+    let texture = Texture::from_bytes(name, file).unwrap_or_else(|error| panic!("{error}"));
+    assert_eq!(texture.file, file);
+    texture.tapestry.to_rgba().as_chunks().0.to_vec()
 }
 
 fn refusal(name: &str, file: &[u8]) -> String {
@@ -26,6 +33,70 @@ fn progressive_jpeg() -> Vec<u8> {
     encoder.set_progressive(true);
     encoder.encode(&gradient(), 37, 21, jpeg_encoder::ColorType::Rgb).unwrap();
     file
+}
+
+#[test]
+fn png_of_every_depth_and_kind() {
+    const BLACK: [u8; 4] = [0, 0, 0, 255];
+    let grey = |grey| [BLACK, [grey, grey, grey, 255]];
+    let from_palette = [[1, 2, 3, 40], [5, 6, 7, 255]];
+    let cases: [(ColorType, u8, &[u8], &[u8], [[u8; 4]; 2]); 17] = [
+        (ColorType::Grayscale, 1, &[0b0100_0000], &[], grey(255)),
+        (ColorType::Grayscale, 2, &[0b0001_0000], &[], grey(85)),
+        (ColorType::Grayscale, 4, &[0x03], &[], grey(51)),
+        (ColorType::Grayscale, 8, &[0, 7], &[], grey(7)),
+        (ColorType::Grayscale, 8, &[0, 7], &[0, 7], [BLACK, [7, 7, 7, 0]]),
+        (ColorType::Grayscale, 16, &[0, 0, 7, 7], &[], grey(7)),
+        (ColorType::GrayscaleAlpha, 8, &[0, 255, 7, 9], &[], [BLACK, [7, 7, 7, 9]]),
+        (ColorType::GrayscaleAlpha, 16, &[0, 0, 255, 255, 7, 7, 9, 9], &[], [BLACK, [7, 7, 7, 9]]),
+        (ColorType::Indexed, 1, &[0b0100_0000], &[40], from_palette),
+        (ColorType::Indexed, 2, &[0b0001_0000], &[40], from_palette),
+        (ColorType::Indexed, 4, &[0x01], &[40], from_palette),
+        (ColorType::Indexed, 8, &[0, 1], &[40], from_palette),
+        (ColorType::Rgb, 8, &[0, 0, 0, 5, 6, 7], &[], [BLACK, [5, 6, 7, 255]]),
+        (ColorType::Rgb, 8, &[0, 0, 0, 5, 6, 7], &[0, 5, 0, 6, 0, 7], [BLACK, [5, 6, 7, 0]]),
+        (ColorType::Rgb, 16, &[0, 0, 0, 0, 0, 0, 5, 5, 6, 6, 7, 7], &[], [BLACK, [5, 6, 7, 255]]),
+        (ColorType::Rgba, 8, &[1, 2, 3, 40, 5, 6, 7, 255], &[], from_palette),
+        (ColorType::Rgba, 16, &[1, 1, 2, 2, 3, 3, 40, 40, 5, 5, 6, 6, 7, 7, 255, 255], &[], from_palette),
+    ];
+    for (kind, depth, row, transparency, expected) in cases {
+        let mut file = Vec::new();
+        let mut encoder = png::Encoder::new(&mut file, 2, 1);
+        encoder.set_color(kind);
+        encoder.set_depth(BitDepth::from_u8(depth).unwrap());
+        if kind == ColorType::Indexed {
+            encoder.set_palette(&[1, 2, 3, 5, 6, 7][..]);
+        }
+        if !transparency.is_empty() {
+            encoder.set_trns(transparency);
+        }
+        encoder.write_header().unwrap().write_image_data(row).unwrap();
+        assert_eq!(texels("named.jpg", &file), expected, "{kind:?} of {depth} bits");
+    }
+}
+
+#[test]
+fn jpeg_plain_and_progressive() {
+    for file in [encoded(gradient(), "jpg"), progressive_jpeg()] {
+        for (texel, wanted) in texels("", &file).iter().zip(gradient().pixels()) {
+            assert!(
+                (0..3).all(|channel| texel[channel].abs_diff(wanted[channel]) < 10),
+                "{texel:?}, {wanted:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn bmp_and_tga_with_alpha_and_from_the_bottom_up() {
+    let image = RgbaImage::from_fn(3, 2, |x, y| [x as u8, y as u8, 9, 100].into());
+    for (name, extension) in [("", "bmp"), ("WOOD.TGA", "tga")] {
+        assert_eq!(texels(name, &encoded(image.clone(), extension)).as_flattened(), image.as_raw());
+    }
+    // One column of two texels, with the bottom one first and each blue first.
+    let tga = [0, 0, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 2, 0, 24, 0, 1, 2, 3, 4, 5, 6];
+    assert_eq!(texels("a.tga", &tga), [[6, 5, 4, 255], [3, 2, 1, 255]]);
+    assert!(refusal("a.png", &tga).contains("*.tga"));
 }
 
 #[test]

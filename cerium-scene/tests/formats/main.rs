@@ -84,6 +84,7 @@ fn assert_survives_damage(file: &[u8]) {
 fn a_file_that_is_no_scene_is_refused() {
     assert_refused("", &["empty"]);
     assert_refused("ply\nformat ascii 1.0", &["not Cerium XML, glTF, GLB or OBJ"]);
+    assert_refused([&[0xb5; 500][..], b"\0\x9c\nv 1\n"].concat(), &["not Cerium XML, glTF, GLB or OBJ"]);
     let missing = Model::load("no/such.xml").err().unwrap().to_string();
     assert!(missing.starts_with("no/such.xml: "), "{missing}");
     assert!(Model::load(".").err().unwrap().to_string().contains("not a file"));

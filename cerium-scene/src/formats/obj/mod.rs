@@ -27,7 +27,9 @@ const MOST_NOTES: usize = 12;
 /// `None` if the file is no OBJ: it has no signature, but it is text with a vertex in it.
 pub fn load(bytes: &[u8], source: &Source) -> Result<Option<Model>, Fault> {
     let text = plain(bytes)?;
-    if text.iter().take(64).any(|&byte| byte == 0) || !parse::has_a_position(&text) {
+    // Zeros may pad the end of a text, but only a binary file goes on after one.
+    let is_binary = text.windows(2).take(4096).any(|pair| pair[0] == 0 && pair[1] != 0);
+    if is_binary || !parse::has_a_position(&text) {
         return Ok(None);
     }
     let (mut vertices, mut pieces) = parse::parse(&text)?;
