@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
 import bpy
@@ -17,7 +18,7 @@ from .images import Images
 from .notes import ExportError, Notes
 from .paint import Paints
 from .state import Changes
-from .text import legal, row, tag
+from .text import around, legal, row, tag
 from .transform import IDENTITY, SAME, alike
 from .tree import Node, Tree
 
@@ -146,9 +147,9 @@ class Exporter:
         for node in self.tree.nodes:
             part = meshes[node.mesh][0] if node.mesh is not None and node.mesh in own else None
             with _naming(node.name):
-                yield tag(
+                yield from around(
                     "surface",
-                    _placing(node) + node.fitting + (part.elements if part else ""),
+                    [_placing(node), node.fitting, *(part.elements if part else ())],
                     name=node.name,
                     id=node.label if node.label != legal(node.name) else None,
                     size=part and part.size,
@@ -159,7 +160,8 @@ class Exporter:
                 )
         for number, mesh in enumerate(meshes):
             if number not in own:
-                yield tag("mesh", "".join(tag("part", p.elements, size=p.size) for p in mesh), id=number)
+                parts = (around("part", part.elements, size=part.size) for part in mesh)
+                yield from around("mesh", list(chain.from_iterable(parts)), id=number)
         yield from (tag("skin", binds, id=number) for binds, number in self._geometry.skins.items())
         yield from clips
         yield from self.images.elements()

@@ -3,27 +3,39 @@
 from array import array
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import chain, count, groupby
-from operator import sub
+from itertools import chain, groupby
 from typing import NamedTuple
 
 import bpy
 from bpy.types import Mesh
 
-from .columns import Columns, fetch, fetch_columns, first_equal_rows, interleave, pick, pick_rows, turned
+from .columns import (
+    Column,
+    Columns,
+    combine,
+    fetch,
+    fetch_columns,
+    first_equal_rows,
+    pick,
+    pick_rows,
+    renumber,
+    spell,
+    turned,
+)
 from .notes import Notes
 from .paint import UNPAINTED, Paint
 from .skin import Influences
-from .text import rows, tag
+from .text import around
 from .transform import SAME
 
-# Enough digits for a direction, a colour or a weight.
-ROUGH = "%.5g"
+# Decimals for a place, and for a direction, a colour or a weight.
+FINE, ROUGH = 6, 4
 
 
 class Part(NamedTuple):
     size: int
-    elements: str
+    # In pieces.
+    elements: tuple[str, ...]
 
 
 @dataclass
@@ -64,31 +76,28 @@ def parts(
 
     # Corners that agree in everything become one vertex.
     normals = [shape.normals, *(target.normals for target, _ in morphs)]
-    twin_of = first_equal_rows(chain([vertex_of], *normals, *uvs.values(), *colours.values()))
+    twin_of = first_equal_rows(vertex_of, list(chain(*normals, *uvs.values(), *colours.values())))
 
     made = []
     for paint, corners in groups:
-        twins = pick(twin_of, corners)
-        kept = sorted(set(twins))
+        kept, indices = renumber(pick(twin_of, corners))
         vertices = pick(vertex_of, kept)
         elements = [
-            _list("coordinate", turned(pick_rows(shape.positions, vertices)), "%.8g"),
-            _list("normal", turned(pick_rows(shape.normals, kept)), ROUGH),
+            *_list("coordinate", turned(pick_rows(shape.positions, vertices)), FINE),
+            *_list("normal", turned(pick_rows(shape.normals, kept)), ROUGH),
         ]
         if paint.uv_map is not None:
-            elements.append(_list("texture", _placed(pick_rows(uvs[paint.uv_map], kept), paint), "%.7g"))
+            elements += _list("texture", _placed(pick_rows(uvs[paint.uv_map], kept), paint), FINE)
         if paint.vertex_colours is not None and colours[paint.vertex_colours]:
-            elements.append(_list("colour", pick_rows(colours[paint.vertex_colours], kept), ROUGH))
-        elements.append(tag("triangle", rows(pick(dict(zip(kept, count())), twins), 3, "%d")))
+            elements += _list("colour", pick_rows(colours[paint.vertex_colours], kept), ROUGH)
+        elements += _list("triangle", [indices[corner::3] for corner in range(3)], 0)
         if influences:
-            elements.append(_list("joint", pick_rows(influences.joints, vertices), "%d"))
-            elements.append(_list("weight", pick_rows(influences.weights, vertices), ROUGH))
+            elements += _list("joint", pick_rows(influences.joints, vertices), 0)
+            elements += _list("weight", pick_rows(influences.weights, vertices), ROUGH)
         for target, base in morphs:
-            moves = _change("coordinate", target.positions, base.positions, vertices, "%.7g")
-            elements.append(
-                tag("morph", moves + _change("normal", target.normals, base.normals, kept, ROUGH))
-            )
-        made.append(Part(len(kept), "".join([*elements, paint.elements])))
+            moves = _change("coordinate", target.positions, base.positions, vertices, FINE)
+            elements += around("morph", moves + _change("normal", target.normals, base.normals, kept, ROUGH))
+        made.append(Part(len(kept), (*elements, paint.elements)))
     return tuple(made)
 
 
@@ -128,26 +137,23 @@ def _colours(mesh: Mesh, name: str, vertex_of: Sequence[int]) -> Columns:
     if layer is None:
         return []
     channels = fetch_columns(layer.data, "color", 4)
-    return (
-        [array("f", pick(channel, vertex_of)) for channel in channels]
-        if layer.domain == "POINT"
-        else channels
-    )
+    return pick_rows(channels, vertex_of) if layer.domain == "POINT" else channels
 
 
 def _placed(uvs: Columns, paint: Paint) -> Columns:
     """Blender's v points up, and ours down."""
+    u, v = uvs
     if paint.mapping != SAME:
-        pairs = list(zip(*uvs, strict=True))
-        uvs = [[a * u + b * v + shift for u, v in pairs] for a, b, _, shift in paint.mapping.row[:2]]
-    return [uvs[0], list(map((1.0).__sub__, uvs[1]))]
+        u, v = [combine(shift, (across, u), (up, v)) for across, up, _, shift in paint.mapping.row[:2]]
+    return [u, combine(1, (-1, v))]
 
 
-def _change(name: str, to: Columns, start: Columns, places: Sequence[int], style: str) -> str:
+def _change(name: str, to: Columns, start: Columns, places: Column, decimals: int) -> list[str]:
+    if to == start:
+        return []
     pairs = zip(pick_rows(to, places), pick_rows(start, places), strict=True)
-    change: Columns = [list(map(sub, after, before)) for after, before in pairs]
-    return _list(name, turned(change), style) if any(map(any, change)) else ""
+    return _list(name, turned([combine(0, (1, after), (-1, before)) for after, before in pairs]), decimals)
 
 
-def _list(name: str, columns: Columns, style: str) -> str:
-    return tag(name, rows(interleave(columns), len(columns), style))
+def _list(name: str, columns: Columns, decimals: int) -> list[str]:
+    return around(name, spell(columns, decimals))

@@ -34,15 +34,20 @@ def row(numbers: Iterable[float]) -> str:
 
 def tag(element: str, content: str = "", /, **attributes: object) -> str:
     """An element. An attribute that is None is left out, and `two_sided` becomes `two-sided`."""
+    return "".join(around(element, [content] if content else [], **attributes))
+
+
+def around(element: str, content: Sequence[str], /, **attributes: object) -> list[str]:
+    """The same in pieces. Joining a large mesh's text at each level would take a third of its export."""
     start = element
     for key, value in attributes.items():
         if value is not None:
             spelt = row([value]) if isinstance(value, float) else escape(legal(str(value)), ESCAPES)
             start += f' {key.replace("_", "-")}="{spelt}"'
     if not content:
-        return f"<{start}/>\n"
-    gap = "\n" if content.startswith("<") else ""
-    return f"<{start}>{gap}{content}</{element}>\n"
+        return [f"<{start}/>\n"]
+    gap = "\n" if content[0].startswith("<") else ""
+    return [f"<{start}>{gap}", *content, f"</{element}>\n"]
 
 
 class Labels:

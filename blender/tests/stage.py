@@ -5,17 +5,14 @@ import json
 import math
 import os
 import subprocess
-import sys
 import tempfile
 import unittest
 from contextlib import redirect_stdout
 from pathlib import Path
-from unittest import mock
 from xml.etree import ElementTree
 
 import bpy
 import numpy
-
 
 # Blender 3.4's glTF exporter uses a name that numpy has dropped.
 numpy.bool = bool
@@ -35,8 +32,8 @@ class Stage(unittest.TestCase):
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
 
     def export(self, name="scene.xml", **options):
-        """Runs the menu's operator, as in a Blender without numpy. Keeps its warnings in `notes`."""
-        with redirect_stdout(io.StringIO()) as said, mock.patch.dict(sys.modules, numpy=None):
+        """Runs the menu's operator, and keeps its warnings in `notes`."""
+        with redirect_stdout(io.StringIO()) as said:
             bpy.ops.export_scene.cerium(filepath=str(self.folder / name), **options)
         self.notes = [line for line in said.getvalue().splitlines() if line.startswith("Warning")]
         return self.folder / name

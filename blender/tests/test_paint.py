@@ -105,7 +105,9 @@ class Materials(Stage):
             ("BYTE_COLOR", "CORNER", (RED, GREEN, BLUE, WHITE)),
             ("FLOAT_COLOR", "POINT", (RED, GREEN, WHITE, BLUE)),
         ]:
-            for entry, colour in zip(mesh.color_attributes.new(domain, kind, domain).data, colours, strict=True):
+            for entry, colour in zip(
+                mesh.color_attributes.new(domain, kind, domain).data, colours, strict=True
+            ):
                 entry.color = colour
             dye.layer_name = domain
             picture = self.draw(self.export(), *FROM_ABOVE)

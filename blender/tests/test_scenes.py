@@ -16,6 +16,7 @@ from stage import (
     Stage,
     add,
     changed,
+    character,
     info,
     material,
     parse,
@@ -60,7 +61,7 @@ class Scenes(Stage):
             bpy.data.materials["Paint"].node_tree.nodes["Image"].interpolation = "Closest"
             bpy.ops.render.render(write_still=True)
             self.assert_alike(
-                self.draw(self.export(), "--scale", "off"), pixels(self.scene.render.filepath), 0.03
+                self.draw(self.export(), "--scale", "off"), pixels(self.scene.render.filepath), 0.01
             )
 
     def test_a_varied_scene_draws_as_its_gltf_does(self):
@@ -158,15 +159,22 @@ class Scenes(Stage):
         self.assertRaisesRegex(RuntimeError, "folder.xml: cannot write", self.export, "no/folder.xml")
         self.assertEqual([file.read_bytes() for file in self.folder.iterdir()], [before])
 
-    def test_the_command_line(self):
-        shape("monkey")
+    def test_the_command_line_in_a_blender_without_numpy(self):
+        _, body = character()
+        bpy.data.images["Quarters"].pack()
+        body.shape_key_add()
+        changed(body.shape_key_add(), value=1).data[0].co.x += 1
         blend, script = str(self.folder / "a.blend"), str(Path(__file__).parents[1] / "export.py")
         bpy.ops.wm.save_as_mainfile(filepath=blend)
-        as_module = (
-            f"import bpy, runpy; bpy.ops.wm.open_mainfile(filepath={blend!r}); runpy.run_path({script!r})"
+        code = f"import runpy, sys; sys.modules['numpy'] = None; runpy.run_path({script!r})"
+        as_module = [
+            sys.executable,
+            "-c",
+            f"import bpy; bpy.ops.wm.open_mainfile(filepath={blend!r}); {code}",
+        ]
+        as_program = [bpy.app.binary_path, "--background", blend, "--python-expr", code]
+        plain = self.folder / "plain.xml"
+        subprocess.run(
+            [*(as_program if bpy.app.binary_path else as_module), "--", plain, "--no-cameras"], check=True
         )
-        as_program = [bpy.app.binary_path, "--background", blend, "--python", script]
-        command = as_program if bpy.app.binary_path else [sys.executable, "-c", as_module]
-        subprocess.run([*command, "--", self.folder / "a.xml", "--no-cameras"], check=True)
-        counts = info(self.folder / "a.xml")
-        self.assertEqual((counts["triangles"], counts["cameras"]), (968, 0))
+        self.assert_alike(self.draw(plain), self.draw(self.export(cameras=False)))
