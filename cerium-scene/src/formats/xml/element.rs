@@ -7,28 +7,18 @@ use std::borrow::Cow;
 use std::fmt::Display;
 
 use quick_xml::events::Event;
-use quick_xml::events::attributes::Attributes;
+use quick_xml::events::attributes::{Attribute, Attributes};
 use quick_xml::{Reader, XmlVersion};
 
+use super::scan::{Entry, Scan, resolve, with_causes};
+use super::tag::Tag;
 use crate::error::{Fault, refuse};
 use crate::formats::line;
 use crate::limits;
 
 pub struct Tree<'a> {
     source: &'a str,
-    /// In the order of their start tags, so an element's descendants follow it.
     entries: Vec<Entry>,
-}
-
-struct Entry {
-    /// Where its name starts and ends, without any prefix. The attributes follow.
-    name: [u32; 2],
-    /// Where its start tag ends, and where its end tag starts.
-    content: [u32; 2],
-    /// The first entry that is not inside it.
-    next: u32,
-    /// Whether its content is bare text, with no comment, reference or the like.
-    plain: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -42,18 +32,9 @@ impl<'a> Tree<'a> {
         // The reader would step over a further byte-order mark without counting it.
         let source = source.trim_start_matches('\u{feff}');
         limits::check(source.len() as u64, u32::MAX.into(), "bytes of UTF-8")?;
-        let mut tree = Self { source, entries: Vec::new() };
-        let mut reader = Reader::from_str(source);
-        let mut open = Vec::new();
-        loop {
-            let start = reader.buffer_position() as u32;
-            let step = match reader.read_event() {
-                Ok(Event::Eof) => break,
-                Ok(event) => tree.add(&mut open, &event, [start, reader.buffer_position() as u32]),
-                Err(error) => Err(with_causes(&error)),
-            };
-            step.map_err(|fault| tree.within(&open, fault.at(line(source, start as usize))))?;
-        }
+        let (Scan { entries, open, .. }, outcome) = Scan::document(source);
+        let tree = Self { source, entries };
+        outcome.map_err(|(offset, fault)| tree.within(&open, fault.at(line(source, offset))))?;
         if !open.is_empty() {
             return Err(tree.within(&open, Fault::new("the file ends before this element does")));
         }
@@ -61,38 +42,6 @@ impl<'a> Tree<'a> {
             refuse!("the file holds no element");
         }
         Ok(tree)
-    }
-
-    #[inline]
-    fn add(&mut self, open: &mut Vec<u32>, event: &Event, [start, end]: [u32; 2]) -> Result<(), Fault> {
-        let index = self.entries.len() as u32;
-        if let Some(&inner) = open.last() {
-            self.entries[inner as usize].plain &= matches!(event, Event::Text(_) | Event::End(_));
-        }
-        match event {
-            Event::Start(tag) | Event::Empty(tag) => {
-                if open.is_empty() && index > 0 {
-                    refuse!("an element follows the root's end");
-                }
-                limits::check(open.len() as u64 + 1, limits::XML_LEVELS, "levels of nested elements")?;
-                limits::check(u64::from(index) + 1, limits::XML_ELEMENTS, "elements")?;
-                let name_end = start + 1 + tag.name().as_ref().len() as u32;
-                let name = [name_end - tag.local_name().as_ref().len() as u32, name_end];
-                self.entries.push(Entry { name, content: [end, end], next: index + 1, plain: true });
-                if matches!(event, Event::Start(_)) {
-                    open.push(index);
-                }
-            }
-            Event::End(_) => {
-                if let Some(closed) = open.pop() {
-                    let entry = &mut self.entries[closed as usize];
-                    (entry.content[1], entry.next) = (start, index);
-                }
-            }
-            Event::GeneralRef(name) => drop(resolve(name)?),
-            _ => {}
-        }
-        Ok(())
     }
 
     /// Adds nested elements to a fault's place. The root goes without saying, unless it is alone.
@@ -115,34 +64,42 @@ impl<'a> Element<'a> {
         &self.tree.source[start as usize..end as usize]
     }
 
+    pub fn tag(self) -> Tag {
+        self.entry().tag
+    }
+
+    /// Its name as the file spells it, for messages.
     pub fn name(self) -> &'a str {
-        self.slice(self.entry().name)
+        self.slice([0, self.entry().attributes]).rsplit('<').next().unwrap_or_default()
     }
 
     /// All its attributes, as the file spells them.
     pub fn attribute_text(self) -> &'a str {
-        let text = self.slice([self.entry().name[1], self.entry().content[0] - 1]);
+        let text = self.slice([self.entry().attributes, self.entry().content[0] - 1]);
         text.strip_suffix('/').unwrap_or(text)
     }
 
-    /// Each attribute's name and value.
-    pub fn attributes(self) -> impl Iterator<Item = Result<(&'a str, Cow<'a, str>), Fault>> {
+    fn attributes(self) -> Attributes<'a> {
         let mut attributes = Attributes::new(self.attribute_text(), 0);
         // Its check for a repeated name allocates. The vocabulary has one that does not.
         attributes.with_checks(false);
-        attributes.map(|attribute| {
+        attributes
+    }
+
+    /// The name of each attribute, or what is wrong with it.
+    pub fn attribute_names(self) -> impl Iterator<Item = Result<&'a str, Fault>> {
+        self.attributes().map(|attribute| {
             let attribute = attribute.map_err(|error| with_causes(&error))?;
-            let value = attribute.normalized_value(XmlVersion::Implicit1_0);
-            Ok((attribute.key.into_inner(), value.map_err(|error| with_causes(&error))?))
+            value(&attribute).map(|_| attribute.key.into_inner())
         })
     }
 
     /// The values of these attributes. Broken ones are the vocabulary's to report.
     pub fn values<const N: usize>(self, names: [&str; N]) -> [Option<Cow<'a, str>>; N] {
         let mut values = [const { None }; N];
-        for (key, value) in self.attributes().map_while(Result::ok) {
-            if let Some(index) = names.iter().position(|&name| name == key) {
-                values[index] = Some(value);
+        for attribute in self.attributes().map_while(Result::ok) {
+            if let Some(index) = names.iter().position(|&name| name == attribute.key.as_ref()) {
+                values[index] = value(&attribute).ok();
             }
         }
         values
@@ -189,15 +146,15 @@ impl<'a> Element<'a> {
         std::iter::successors(inside(self.index + 1), move |child| inside(child.entry().next))
     }
 
-    pub fn children_named(self, name: &'static str) -> impl Iterator<Item = Self> + Clone {
-        self.children().filter(move |child| child.name() == name)
+    pub fn children_named(self, tag: Tag) -> impl Iterator<Item = Self> + Clone {
+        self.children().filter(move |child| child.tag() == tag)
     }
 
-    /// The child with each of these names. A second would leave us guessing, so it is refused.
-    pub fn single<const N: usize>(self, names: [&str; N]) -> Result<[Option<Self>; N], Fault> {
+    /// The child with each of these tags. A second would leave us guessing, so it is refused.
+    pub fn single<const N: usize>(self, tags: [Tag; N]) -> Result<[Option<Self>; N], Fault> {
         let mut found = [None::<Self>; N];
         for child in self.children() {
-            if let Some(index) = names.iter().position(|&name| name == child.name())
+            if let Some(index) = tags.iter().position(|&tag| tag == child.tag())
                 && let Some(first) = found[index].replace(child)
             {
                 refuse!("{} comes after {}; only one may", child.place(), first.place());
@@ -232,7 +189,7 @@ impl<'a> Element<'a> {
     pub fn place_of(self, word: &str) -> String {
         let source = self.tree.source;
         let offset = word.as_ptr().addr().wrapping_sub(source.as_ptr().addr());
-        let offset = if offset < source.len() { offset } else { self.entry().name[0] as usize };
+        let offset = if offset < source.len() { offset } else { self.entry().attributes as usize };
         let keys = ["name", "id", "surface"];
         let known = keys.into_iter().zip(self.values(keys)).find_map(|(key, value)| Some((key, value?)));
         let title = known.map(|(key, value)| format!(" {key}={}", quoted(&value))).unwrap_or_default();
@@ -245,15 +202,11 @@ pub fn quoted(text: &str) -> String {
     format!("{:?}", format!("{text:.80}"))
 }
 
-/// What `&name;` stands for. Only XML's own entities are known, so a file cannot make us expand or fetch.
-fn resolve(name: &str) -> Result<String, Fault> {
-    quick_xml::escape::unescape(&format!("&{name};")).map(Cow::into_owned).map_err(|e| with_causes(&e))
-}
-
-/// quick-xml's own message is only a heading; the errors beneath it say what is wrong.
-fn with_causes(error: &dyn std::error::Error) -> Fault {
-    let causes = std::iter::successors(Some(error), |error| error.source());
-    let mut causes: Vec<_> = causes.map(|cause| format!("{:.200}", cause.to_string())).collect();
-    causes.dedup_by(|inner, outer| outer.contains(inner.as_str()));
-    Fault::new(causes.join(": ").replace(char::is_control, " "))
+#[inline]
+fn value<'a>(attribute: &Attribute<'a>) -> Result<Cow<'a, str>, Fault> {
+    // Most have nothing to unescape, and this is the quicker way to find that out.
+    if attribute.value.bytes().all(|byte| byte >= b' ' && byte != b'&') {
+        return Ok(attribute.value.clone());
+    }
+    attribute.normalized_value(XmlVersion::Implicit1_0).map_err(|error| with_causes(&error))
 }

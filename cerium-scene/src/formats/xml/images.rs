@@ -6,6 +6,7 @@ use std::hash::Hash;
 use foldhash::HashMap;
 
 use super::element::Element;
+use super::tag::Tag;
 use crate::error::{Fault, refuse};
 use crate::formats::{base64, in_parallel};
 use crate::texture::ImageFile;
@@ -31,7 +32,7 @@ type Claims<'a> = HashMap<Cow<'a, str>, (usize, Option<usize>)>;
 /// The images, and the one of them that each part shows.
 pub fn read<'a>(root: Element<'a>, parts: &[Element<'a>]) -> Result<(Images<'a>, Vec<Option<usize>>), Fault> {
     // Shared images come first, so that a name means the shared image if there is one.
-    let mut elements: Vec<Element> = root.children_named("image").collect();
+    let mut elements: Vec<Element> = root.children_named(Tag::Image).collect();
     let shared = elements.len();
     let wishes = parts.iter().map(|part| wish(*part, &mut elements).map_err(|fault| part.trace(fault)));
     let wishes = wishes.collect::<Result<Vec<_>, _>>()?;
@@ -72,7 +73,7 @@ pub fn read<'a>(root: Element<'a>, parts: &[Element<'a>]) -> Result<(Images<'a>,
 
 /// Adds the part's own image to `images`, if it has one.
 fn wish<'a>(part: Element<'a>, images: &mut Vec<Element<'a>>) -> Result<Wish<'a>, Fault> {
-    Ok(match part.single(["image", "imageflag"])? {
+    Ok(match part.single([Tag::Image, Tag::ImageFlag])? {
         [None, None] => Wish::Nothing,
         [Some(image), Some(flag)] => refuse!("it has {} and {}; only one may", image.place(), flag.place()),
         [Some(flag), _] | [_, Some(flag)] if flag.text().trim_ascii().is_empty() => Wish::Named(flag),

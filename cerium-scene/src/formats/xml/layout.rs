@@ -85,7 +85,7 @@ impl Shared<'_> {
         surface::read(surface, version, node)?;
 
         let size = part::size(size.as_deref(), prim.as_deref())?;
-        let has_own = || size > 0 || surface.children().any(|child| PART.contains(&child.name()));
+        let has_own = || size > 0 || surface.children().any(|child| PART.contains(&child.tag()));
         if version == Version::Two && mesh.is_some() && has_own() {
             refuse!("it names a mesh, so it can have no geometry, material or image of its own");
         }

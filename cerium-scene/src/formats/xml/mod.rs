@@ -13,7 +13,9 @@ mod names;
 mod numbers;
 mod paints;
 mod part;
+mod scan;
 mod surface;
+mod tag;
 mod vocabulary;
 mod write;
 
@@ -28,6 +30,7 @@ use self::element::{Element, Tree};
 use self::family::Family;
 use self::images::Images;
 use self::layout::Layout;
+use self::tag::Tag;
 use self::vocabulary::{TRUTH, Version, meaning};
 pub use self::write::Saved;
 use super::{Source, in_parallel, text};
@@ -59,10 +62,10 @@ fn read(
     let version = root.read(Version::of)?;
     let omissions = version.check(root)?.into_iter().collect();
 
-    let surfaces: Vec<_> = root.children_named("surface").collect();
-    let newer = |name| root.children_named(name).collect::<Vec<_>>();
+    let surfaces: Vec<_> = root.children_named(Tag::Surface).collect();
+    let newer = |tag| root.children_named(tag).collect::<Vec<_>>();
     let (meshes, skins) =
-        if version == Version::Two { (newer("mesh"), newer("skin")) } else { Default::default() };
+        if version == Version::Two { (newer(Tag::Mesh), newer(Tag::Skin)) } else { Default::default() };
     let family = Family::new(&surfaces, version)?;
     let Layout { nodes, parts, sizes } = Layout::new([&surfaces, &meshes, &skins], &family, version)?;
     let mut model = Model { nodes, omissions, ..Model::default() };
@@ -93,7 +96,7 @@ fn read(
 
 fn scenes(root: Element, family: &Family, model: &mut Model) -> Result<(), Fault> {
     let mut shown = None;
-    for scene in root.children_named("scene") {
+    for scene in root.children_named(Tag::Scene) {
         if scene.read(|scene| meaning(scene, "shown", TRUTH))? && shown.replace(model.scenes.len()).is_some()
         {
             return Err(scene.fault("an earlier scene is shown; only one may be"));

@@ -5,6 +5,7 @@ use glam::{Affine3A, Vec4};
 use super::element::Element;
 use super::family::Family;
 use super::numbers::{self, float, required, vector, vectors};
+use super::tag::Tag;
 use super::vocabulary::{INTERPOLATIONS, PROPERTIES, meaning};
 use crate::error::{Fault, refuse};
 use crate::formats::in_parallel;
@@ -20,7 +21,7 @@ pub fn skin(skin: Element, family: &Family) -> Result<Skin, Fault> {
 }
 
 pub fn clips(root: Element, family: &Family) -> Result<Vec<Clip>, Fault> {
-    let clips: Vec<_> = root.children_named("clip").collect();
+    let clips: Vec<_> = root.children_named(Tag::Clip).collect();
     let channels = clips.iter().flat_map(|clip| clip.children());
     let mut keys = 0;
     for channel in channels {
@@ -53,7 +54,7 @@ fn channel(channel: Element, family: &Family) -> Result<Channel, Fault> {
     let interpolation = meaning(channel, "interpolation", INTERPOLATIONS)?;
     let (size, width) = (required::<u32>(channel, "size")? as usize, width(property));
 
-    let [times, values, before, after] = channel.single(["time", "value", "before", "after"])?;
+    let [times, values, before, after] = channel.single([Tag::Time, Tag::Value, Tag::Before, Tag::After])?;
     let rows = |list| numbers::read::<f32, f32>(list, |found| numbers::expect(found, size, width));
     let (times, values, slopes) =
         (vectors::<f32>(times, size)?, rows(values)?, [rows(before)?, rows(after)?]);

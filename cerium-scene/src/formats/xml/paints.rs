@@ -6,6 +6,7 @@ use glam::Vec4;
 
 use super::element::Element;
 use super::numbers::{attribute, float};
+use super::tag::Tag;
 use super::vocabulary::{FILTERS, TRUTH, Version, WRAPS, meaning};
 use crate::Paint;
 use crate::error::Fault;
@@ -20,7 +21,7 @@ pub fn read(
     let mut known = HashMap::default();
     let mut paint_of = Vec::with_capacity(parts.len());
     for (&part, &texture) in parts.iter().zip(textures) {
-        let found = if version == Version::One { Ok([None]) } else { part.single(["material"]) };
+        let found = if version == Version::One { Ok([None]) } else { part.single([Tag::Material]) };
         let [element] = found.map_err(|fault| part.trace(fault))?;
         // Materials that are spelt alike are read once.
         let paint = *known.entry((element.map(Element::attribute_text), texture)).or_insert(paints.len());

@@ -4,15 +4,20 @@ use cerium_render::{Influence, Mesh, MorphTarget};
 
 use super::element::{Element, quoted};
 use super::numbers::{self, indices, vectors};
+use super::tag::Tag;
 use super::vocabulary::Version;
 use crate::error::{Fault, refuse};
 use crate::limits;
 
 pub fn mesh(part: Element, size: usize, version: Version) -> Result<Mesh, Fault> {
-    let lists = if version == Version::One { [None; 3] } else { part.single(["triangle", "line", "point"])? };
+    let lists = if version == Version::One {
+        [None; 3]
+    } else {
+        part.single([Tag::Triangle, Tag::Line, Tag::Point])?
+    };
     let loose = lists.iter().all(Option::is_none).then(|| loose_triangles(size)).transpose()?;
     let [positions, normals, uvs, flag, image] =
-        part.single(["coordinate", "normal", "texture", "imageflag", "image"])?;
+        part.single([Tag::Coordinate, Tag::Normal, Tag::Texture, Tag::ImageFlag, Tag::Image])?;
     let mut mesh = Mesh {
         positions: vectors(positions, size)?,
         normals: vectors(normals, size)?,
@@ -27,10 +32,10 @@ pub fn mesh(part: Element, size: usize, version: Version) -> Result<Mesh, Fault>
     }
 
     if version == Version::Two {
-        let [colours, joints, weights] = part.single(["colour", "joint", "weight"])?;
+        let [colours, joints, weights] = part.single([Tag::Colour, Tag::Joint, Tag::Weight])?;
         mesh.colours = vectors(colours, size)?;
         mesh.influences = influences(joints, weights, size)?;
-        let morphs = part.children_named("morph");
+        let morphs = part.children_named(Tag::Morph);
         limits::check(morphs.clone().count() as u64, limits::MORPH_TARGETS as u64, "morph targets")?;
         for morph in morphs {
             mesh.morph_targets.push(morph.read(|morph| morph_target(morph, size))?);
@@ -64,7 +69,7 @@ pub fn size(size: Option<&str>, prim: Option<&str>) -> Result<usize, Fault> {
 }
 
 fn morph_target(morph: Element, size: usize) -> Result<MorphTarget, Fault> {
-    let [positions, normals] = morph.single(["coordinate", "normal"])?;
+    let [positions, normals] = morph.single([Tag::Coordinate, Tag::Normal])?;
     Ok(MorphTarget { positions: vectors(positions, size)?, normals: vectors(normals, size)? })
 }
 

@@ -7,19 +7,20 @@ use glam::{Quat, Vec3};
 
 use super::element::Element;
 use super::numbers::{self, float, required, vector};
+use super::tag::Tag;
 use super::vocabulary::{Version, meaning};
 use crate::error::{Fault, refuse};
 use crate::{ModelNode, Transform, limits};
 
 /// Fills in all of a node that refers to no other element.
 pub fn read(surface: Element, version: Version, node: &mut ModelNode) -> Result<(), Fault> {
-    let [origin] = surface.single(["model"])?;
+    let [origin] = surface.single([Tag::Model])?;
     node.transform = Transform::at(vector(origin)?.unwrap_or_default());
     if version == Version::One {
         return Ok(());
     }
     let [turn, scale, shear, weights, camera, lamp] =
-        surface.single(["rotation", "scale", "shear", "morphweight", "camera", "light"])?;
+        surface.single([Tag::Rotation, Tag::Scale, Tag::Shear, Tag::MorphWeight, Tag::Camera, Tag::Light])?;
     node.transform.rotation = rotation(turn)?;
     node.transform.scale = vector(scale)?.unwrap_or(Vec3::ONE);
     node.transform.shear = vector(shear)?.unwrap_or_default();

@@ -6,6 +6,7 @@ use cerium_render::{Filter, Wrap};
 use rayon::prelude::*;
 
 use super::element::{Element, quoted};
+use super::tag::Tag::{self, *};
 use crate::error::{Fault, refuse};
 use crate::{Interpolation, Property};
 
@@ -33,16 +34,15 @@ pub const PROPERTIES: Words<Property> = &[
 ];
 
 /// What a surface has for being a node. For its own geometry it also has all that a part has.
-const NODE: &[&str] = &["model", "rotation", "scale", "shear", "morphweight", "camera", "light"];
-#[rustfmt::skip]
-pub const PART: &[&str] = &[
-    "coordinate", "normal", "texture", "colour", "triangle", "line", "point", "joint", "weight", "morph",
-    "material", "imageflag", "image",
+const NODE: &[Tag] = &[Model, Rotation, Scale, Shear, MorphWeight, Camera, Light];
+pub const PART: &[Tag] = &[
+    Coordinate, Normal, Texture, Colour, Triangle, Line, Point, Joint, Weight, Morph, Material, ImageFlag,
+    Image,
 ];
 
 impl Version {
     pub fn of(root: Element) -> Result<Self, Fault> {
-        if root.name() != "OBJECT-3D" {
+        if root.tag() != Object3d {
             refuse!("the root of Cerium XML is <OBJECT-3D>");
         }
         let Some(version) = root.attribute("version") else { return Ok(Self::One) };
@@ -59,40 +59,40 @@ impl Version {
         }
     }
 
-    fn attributes(self, element: &str) -> &'static [&'static str] {
+    fn attributes(self, element: Tag) -> &'static [&'static str] {
         match (self, element) {
-            (_, "OBJECT-3D") => &["version"],
-            (_, "image" | "imageflag") => &["name"],
-            (Self::One, "surface") => &["name", "size", "prim", "parent"],
-            (_, "surface") => &["name", "size", "prim", "parent", "id", "mesh", "skin"],
-            (_, "part") => &["size", "prim"],
-            (_, "mesh" | "skin") => &["id"],
-            (_, "material") => {
+            (_, Object3d) => &["version"],
+            (_, Image | ImageFlag) => &["name"],
+            (Self::One, Surface) => &["name", "size", "prim", "parent"],
+            (_, Surface) => &["name", "size", "prim", "parent", "id", "mesh", "skin"],
+            (_, Part) => &["size", "prim"],
+            (_, Mesh | Skin) => &["id"],
+            (_, Material) => {
                 &["colour", "alpha", "cutoff", "filter", "wrap-u", "wrap-v", "two-sided", "unlit"]
             }
-            (_, "camera") => &["type", "fov", "half-height", "near", "far"],
-            (_, "light") => &["type", "colour", "intensity", "range", "inner", "outer"],
-            (_, "bind" | "root") => &["surface"],
-            (_, "clip") => &["name", "duration"],
-            (_, "channel") => &["surface", "property", "morph", "interpolation", "size"],
-            (_, "scene") => &["name", "shown"],
+            (_, Camera) => &["type", "fov", "half-height", "near", "far"],
+            (_, Light) => &["type", "colour", "intensity", "range", "inner", "outer"],
+            (_, Bind | Root) => &["surface"],
+            (_, Clip) => &["name", "duration"],
+            (_, Channel) => &["surface", "property", "morph", "interpolation", "size"],
+            (_, Scene) => &["name", "shown"],
             _ => &[],
         }
     }
 
-    fn allows(self, parent: &str, child: &str) -> bool {
-        let children: &[&str] = match (self, parent) {
-            (Self::One, "OBJECT-3D") => &["surface", "image"],
-            (Self::One, "surface") => &["coordinate", "normal", "texture", "model", "imageflag", "image"],
-            (_, "OBJECT-3D") => &["surface", "image", "mesh", "skin", "clip", "scene"],
-            (_, "surface") if NODE.contains(&child) => return true,
-            (_, "surface" | "part") => PART,
-            (_, "mesh") => &["part"],
-            (_, "morph") => &["coordinate", "normal"],
-            (_, "skin") => &["bind"],
-            (_, "clip") => &["channel"],
-            (_, "channel") => &["time", "value", "before", "after"],
-            (_, "scene") => &["root"],
+    fn allows(self, parent: Tag, child: Tag) -> bool {
+        let children: &[Tag] = match (self, parent) {
+            (Self::One, Object3d) => &[Surface, Image],
+            (Self::One, Surface) => &[Coordinate, Normal, Texture, Model, ImageFlag, Image],
+            (_, Object3d) => &[Surface, Image, Mesh, Skin, Clip, Scene],
+            (_, Surface) if NODE.contains(&child) => return true,
+            (_, Surface | Part) => PART,
+            (_, Mesh) => &[Part],
+            (_, Morph) => &[Coordinate, Normal],
+            (_, Skin) => &[Bind],
+            (_, Clip) => &[Channel],
+            (_, Channel) => &[Time, Value, Before, After],
+            (_, Scene) => &[Root],
             _ => &[],
         };
         children.contains(&child)
@@ -114,7 +114,7 @@ impl Version {
     }
 
     fn known_children(self, element: Element) -> impl Iterator<Item = Element> {
-        element.children().filter(move |child| self.allows(element.name(), child.name()))
+        element.children().filter(move |child| self.allows(element.tag(), child.tag()))
     }
 
     /// The unknown names in an element and below it. Placing a fault counts the file's lines, so that
@@ -126,9 +126,9 @@ impl Version {
 
     fn own_strangers(self, element: Element) -> Result<Strangers, Fault> {
         let mut found = Strangers::default();
-        let (known, mut seen) = (self.attributes(element.name()), 0_u32);
-        for attribute in element.attributes() {
-            let (name, _) = attribute?;
+        let (known, mut seen) = (self.attributes(element.tag()), 0_u32);
+        for name in element.attribute_names() {
+            let name = name?;
             match known.iter().position(|&other| other == name) {
                 Some(index) if seen >> index & 1 == 1 => refuse!("it has two {name} attributes"),
                 Some(index) => seen |= 1 << index,
@@ -138,7 +138,7 @@ impl Version {
                 None => found = found.and(Strangers { count: 1, first: Some((element, Some(name))) }),
             }
         }
-        for child in element.children().filter(|child| !self.allows(element.name(), child.name())) {
+        for child in element.children().filter(|child| !self.allows(element.tag(), child.tag())) {
             if self == Self::Two {
                 refuse!("it holds the unknown element {}", quoted(child.name()));
             }
