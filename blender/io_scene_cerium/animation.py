@@ -18,6 +18,8 @@ from .tree import Node, Tree
 Target = tuple[Node, str, int | None]
 # A value for each frame.
 Tracks = dict[Target, list[Numbers]]
+# What each owner plays.
+Cast = dict[ID, Action]
 
 REST = {
     "location": (0, 0, 0),
@@ -43,21 +45,28 @@ class Animation:
         """The timeline, and then each action that waits to be played by name."""
         if not self._can_move():
             return []
-        active = {action for owner in self._owners if (action := _active(owner))}
-        for action in active:
+        active = {owner: action for owner in self._owners if (action := _active(owner))}
+        for action in active.values():
             if any(not _is_carried(curve.data_path) for curve in _curves(action)):
                 self._notes.add(action.name, "only keys on transforms, bones and shape keys are carried")
-        waiting: dict[Action, list[ID]] = {}
+        casts: dict[str, Cast] = {}
         for owner in self._owners:
-            for action in _repertoire(owner):
-                waiting.setdefault(action, []).append(owner)
+            for action, name in _repertoire(owner).items():
+                while owner in casts.get(name, ()):
+                    name += "+"
+                casts.setdefault(name, {})[owner] = action
+        names = {action.name for action in active.values()}
+        own_name = names.pop() if len(names) == 1 else self._scene.name
+        playing = next((name for name, cast in casts.items() if cast == active), None)
 
         with Changes() as changes:
             changes.callback(
                 self._scene.frame_set, self._scene.frame_current, subframe=self._scene.frame_subframe
             )
-            clips = [self._timeline(active)]
-            clips += [self._action(*entry) for entry in waiting.items() if {entry[0]} != active]
+            clips = [self._timeline(playing or (self._scene.name if own_name in casts else own_name), active)]
+            clips += [
+                self._alone(name, casts[name]) for name in sorted(casts) if not (name == playing and clips[0])
+            ]
         return [clip for clip in clips if clip]
 
     def _can_move(self) -> bool:
@@ -71,25 +80,25 @@ class Animation:
             or any(bone.constraints for bone in bones)
         )
 
-    def _timeline(self, active: set[Action]) -> str:
-        spans = [_frames(action) for action in active]
+    def _timeline(self, name: str, active: Cast) -> str:
+        spans = [_frames(action) for action in active.values()]
         first = min([self._scene.frame_start, *(span[0] for span in spans)])
         keyed = max([first, *(span[-1] for span in spans)])
         tracks = self._play(self._tree.nodes, range(first, max(keyed, self._scene.frame_end) + 1))
         # A walk of 24 frames should loop at once, though the timeline has 250.
         last = max([keyed - first, *(_corners(values)[-1] for values in tracks.values())])
-        name = next(iter(active)).name if len(active) == 1 else self._scene.name
         return self._clip(name, tracks, last) if tracks else ""
 
-    def _action(self, action: Action, owners: list[ID]) -> str:
-        nodes = [node for owner in owners for node in self._owners[owner]]
+    def _alone(self, name: str, cast: Cast) -> str:
+        nodes = [node for owner in cast for node in self._owners[owner]]
         # Shape keys are often driven by bones.
         nodes += [node for node in self._tree.nodes if _is_driven(node)]
         with Changes() as changes:
-            for owner in owners:
+            for owner, action in cast.items():
                 _play_alone(owner, action, changes)
-            frames = _frames(action)
-            return self._clip(action.name, self._play(list(dict.fromkeys(nodes)), frames), len(frames) - 1)
+            spans = [_frames(action) for action in cast.values()]
+            frames = range(min(span.start for span in spans), max(span.stop for span in spans))
+            return self._clip(name, self._play(list(dict.fromkeys(nodes)), frames), len(frames) - 1)
 
     def _play(self, nodes: Sequence[Node], frames: range) -> Tracks:
         """The properties that ever differ from the node's own."""
@@ -165,18 +174,21 @@ def _curves(action: Action) -> Iterator[FCurve]:
             yield from bag.fcurves
 
 
-def _repertoire(owner: ID) -> list[Action]:
-    """The actions in its NLA tracks, and for an armature every action whose bones it has."""
-    tracks = owner.animation_data.nla_tracks if owner.animation_data else []
-    actions = [strip.action for track in tracks for strip in track.strips if strip.action]
+def _repertoire(owner: ID) -> dict[Action, str]:
+    """The actions in its NLA tracks, and those whose bones it has, with the names of their clips."""
+    actions: dict[Action, str] = {}
+    for track in owner.animation_data.nla_tracks if owner.animation_data else []:
+        # Tracks that the user has named alike make one clip, which is how several objects act together.
+        named = len(track.strips) == 1 and not track.name.startswith(("NlaTrack", "[Action Stash]"))
+        actions |= {s.action: track.name if named else s.action.name for s in track.strips if s.action}
     if isinstance(owner, Object) and owner.pose:
         bones = {bone.path_from_id() for bone in owner.pose.bones}
         for action in bpy.data.actions:
             paths = (curve.data_path for curve in _curves(action))
             keyed = {path.partition('"]')[0] + '"]' for path in paths if path.startswith("pose.bones")}
             if keyed and (keyed <= bones or action == _active(owner)):
-                actions.append(action)
-    return list(dict.fromkeys(actions))
+                actions.setdefault(action, action.name)
+    return actions
 
 
 def _play_alone(owner: ID, action: Action, changes: Changes) -> None:

@@ -92,12 +92,13 @@ class Exporter:
         """What shows both in the viewport and in a render. The scene's camera leads, as ours is the first."""
         scene = self._context.scene
         rendered = set(_rendered(scene.collection))
+        handles = {bone.custom_shape for thing in scene.objects if thing.pose for bone in thing.pose.bones}
         chosen = []
         for thing in sorted(scene.objects, key=lambda thing: thing != scene.camera):
             if self._options.selected and not thing.select_get():
                 continue
             if thing != scene.camera and not (thing.visible_get() and thing in rendered):
-                if thing.type not in ("ARMATURE", "EMPTY", "LATTICE"):
+                if thing.type not in ("ARMATURE", "EMPTY", "LATTICE") and thing not in handles:
                     self.notes.add(thing.name, "hidden, and so left out")
             elif thing.type not in CARRIED:
                 self.notes.add(thing.name, f"an object of type {thing.type} is left out")

@@ -18,7 +18,9 @@ class Animation(Stage):
         file = self.export()
         self.assertEqual((self.notes, info(file)["clips"]), ([], [{"name": "Walk", "seconds": 1.0}]))
         self.assert_follows_blender(file, [0, 5, 12])
-        gltf = self.export_gltf()
+        # Blender 3.4's glTF exporter misplaces a child of a posed bone.
+        bpy.data.objects.remove(bpy.data.objects["Hat"])
+        file, gltf = self.export(), self.export_gltf()
         for time in (0.1, 0.5):
             self.assert_alike(self.draw(file, "--time", time), self.draw(gltf, "--time", time))
 
@@ -87,6 +89,20 @@ class Animation(Stage):
         outline = self.draw(file, "--time", 1, *VIEW).any(axis=2, keepdims=True) * 255
         self.assert_alike(outline, self.draw(self.frozen(25), *VIEW).any(axis=2, keepdims=True) * 255)
         self.assertGreater(outline.sum(), self.draw(file, *VIEW).any(axis=2).sum() * 255 * 1.1)
+
+    def test_tracks_of_one_name_make_one_clip(self):
+        for side in (-1, 1):
+            door = shape("cube", location=(side, 0, 0))
+            key(door, "location", {1: (side, 0, 0), 13: (2 * side, 0, 0), 19 + 6 * side: (2 * side, 0, 1)})
+            track = changed(door.animation_data.nla_tracks.new(), name="Open", mute=True)
+            track.strips.new("Slide", 1, door.animation_data.action)
+            door.animation_data.action = None
+        file = self.export()
+        self.assertEqual(info(file)["clips"], [{"name": "Open", "seconds": 1.0}])
+        for door in self.scene.objects:
+            if door.animation_data:
+                door.animation_data.nla_tracks[0].mute = False
+        self.assert_follows_blender(file, [7, 20], first=1)
 
     def test_a_still_scene_has_no_clip(self):
         shape("cube").constraints.new("TRACK_TO").target = self.scene.camera

@@ -7,7 +7,7 @@ use std::path::Path;
 use base64::prelude::*;
 use cerium_render::Mesh;
 use cerium_scene::glam::{Quat, vec2, vec3};
-use cerium_scene::write_whole;
+use cerium_scene::{Model, write_whole};
 use serde_json::{Value, json};
 
 /// A file's name, and what writes it.
@@ -21,8 +21,17 @@ pub const CASES: &[Case] = &[
     ("meshes.glb", |path| glb(path, &rings(2000, 32), 1)),
     ("nodes.gltf", |path| gltf(path, &rings(5000, 8), 20, false)),
     ("embedded.gltf", |path| gltf(path, &rings(100, 128), 1, true)),
-    ("surfaces.xml", |path| write_whole(path, |file| xml(file, &rings(216, 32)))),
-    ("surface.xml", |path| write_whole(path, |file| xml(file, &rings(1, 474)))),
+    ("surfaces.xml", |path| write_whole(path, |file| xml(file, &rings(216, 32), None))),
+    ("surface.xml", |path| write_whole(path, |file| xml(file, &rings(1, 474), None))),
+    ("small.xml", |path| write_whole(path, |file| xml(file, &rings(48_000, 2), Some(Layout::Shared)))),
+    ("quads.xml", |path| write_whole(path, |file| xml(file, &rings(150_000, 1), Some(Layout::Shared)))),
+    ("inline.xml", |path| write_whole(path, |file| xml(file, &rings(14_000, 2), Some(Layout::Inline)))),
+    ("indexed.xml", |path| {
+        let glb_file = path.with_extension("glb");
+        glb(&glb_file, &rings(20, 200), 1)?;
+        Model::load(&glb_file).and_then(|model| model.save(path)).map_err(std::io::Error::other)?;
+        std::fs::remove_file(glb_file)
+    }),
 ];
 
 /// A ribbed ring of `side` by `side` quads, each two triangles in a row.
@@ -141,8 +150,18 @@ fn gltf(path: &Path, meshes: &[Mesh], copies: usize, embedded: bool) -> Result<(
     write_whole(path, |file| writeln!(file, "{document:#}"))
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum Layout {
+    Inline,
+    Shared,
+}
+
 /// The first version of Cerium XML, which spells out each corner of each triangle.
-fn xml(file: &mut dyn Write, meshes: &[Mesh]) -> Result<()> {
+fn xml(file: &mut dyn Write, meshes: &[Mesh], layout: Option<Layout>) -> Result<()> {
+    // A TGA file of 35x35 grey texels, at three bytes each.
+    let tga = [&[0, 0, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 35, 0, 35, 0, 24, 0][..], &[128; 35 * 35 * 3]].concat();
+    let lines: Vec<_> = tga.chunks(57).map(|line| BASE64_STANDARD.encode(line)).collect();
+    let image = format!("<image name=\"grey.tga\">\n{}\n</image>", lines.join("\n"));
     writeln!(file, "<?xml version=\"1.0\"?>\n<OBJECT-3D>")?;
     for (number, mesh) in meshes.iter().enumerate() {
         let corners = mesh.triangles.as_flattened();
@@ -166,7 +185,15 @@ fn xml(file: &mut dyn Write, meshes: &[Mesh]) -> Result<()> {
             }
             writeln!(file, "</{name}>")?;
         }
+        match layout {
+            Some(Layout::Inline) => writeln!(file, "{image}")?,
+            Some(Layout::Shared) => writeln!(file, "<imageflag name=\"grey.tga\"/>")?,
+            None => {}
+        }
         writeln!(file, "</surface>")?;
+    }
+    if layout == Some(Layout::Shared) {
+        writeln!(file, "{image}")?;
     }
     writeln!(file, "</OBJECT-3D>")
 }

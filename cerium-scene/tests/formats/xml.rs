@@ -80,6 +80,12 @@ fn the_way_a_file_was_saved_changes_nothing() {
     }
     let declared = text.replace("1.0\"?>", "1.0\" encoding=\"Shift_JIS\"?>");
     assert_is_sample(&load(encoding_rs::SHIFT_JIS.encode(&declared).0));
+    let long = declared.replace("<model>", &format!("<!--{}--><model>", "月 ".repeat(50_000)));
+    assert_is_sample(&load(encoding_rs::SHIFT_JIS.encode(&long).0));
+    assert_refused(
+        [&encoding_rs::SHIFT_JIS.encode(&declared).0[..], b"\x92"].concat(),
+        &["line 17", "Shift_JIS"],
+    );
     assert_refused(encoding_rs::SHIFT_JIS.encode(&text).0, &["line 3", "not valid UTF-8"]);
 }
 

@@ -61,7 +61,8 @@ impl<'a> Element<'a> {
     }
 
     fn slice(self, [start, end]: [u32; 2]) -> &'a str {
-        &self.tree.source[start as usize..end as usize]
+        // Most tags have no attributes. Not looking at the text saves a cache miss.
+        if start == end { "" } else { &self.tree.source[start as usize..end as usize] }
     }
 
     pub fn tag(self) -> Tag {

@@ -21,7 +21,7 @@ mod write;
 
 use std::borrow::Cow;
 
-use encoding_rs::UTF_8;
+use encoding_rs::{DecoderResult, Encoding, UTF_8};
 use quick_xml::encoding::detect_encoding;
 use quick_xml::events::Event;
 use rayon::prelude::*;
@@ -50,7 +50,23 @@ fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, Fault> {
         Ok(Event::Decl(declaration)) => declaration.encoder().map(|declared| declared.output_encoding()),
         _ => detect_encoding(bytes).map(|detected| detected.encoding()),
     };
-    text(bytes, encoding.unwrap_or(UTF_8))
+    let encoding = Encoding::for_bom(bytes).map(|(marked, _)| marked).or(encoding).unwrap_or(UTF_8);
+    if encoding == UTF_8 {
+        return text(bytes, encoding);
+    }
+    // Given the whole file, the decoder would take room for the worst case, which is three times its size.
+    let mut decoder = encoding.new_decoder_with_bom_removal();
+    let (mut whole, mut piece) = (String::with_capacity(bytes.len()), " ".repeat(1 << 16));
+    let mut rest = bytes;
+    loop {
+        let (state, read, written) = decoder.decode_to_str_without_replacement(rest, &mut piece, true);
+        whole.push_str(&piece[..written]);
+        match state {
+            DecoderResult::OutputFull => rest = &rest[read..],
+            DecoderResult::InputEmpty => return Ok(whole.into()),
+            DecoderResult::Malformed(..) => return text(bytes, encoding),
+        }
+    }
 }
 
 fn read(
@@ -60,13 +76,12 @@ fn read(
     let tree = Tree::parse(text)?;
     let root = tree.root();
     let version = root.read(Version::of)?;
-    let omissions = version.check(root)?.into_iter().collect();
-
     let surfaces: Vec<_> = root.children_named(Tag::Surface).collect();
     let newer = |tag| root.children_named(tag).collect::<Vec<_>>();
     let (meshes, skins) =
         if version == Version::Two { (newer(Tag::Mesh), newer(Tag::Skin)) } else { Default::default() };
-    let family = Family::new(&surfaces, version)?;
+    let (note, family) = rayon::join(|| version.check(root), || Family::new(&surfaces, version));
+    let (omissions, family) = (note?.into_iter().collect(), family?);
     let Layout { nodes, parts, sizes } = Layout::new([&surfaces, &meshes, &skins], &family, version)?;
     let mut model = Model { nodes, omissions, ..Model::default() };
     if version == Version::Two {
@@ -77,18 +92,19 @@ fn read(
     let surface_of: Vec<Element> = family.visits.iter().map(|visit| surfaces[visit.node]).collect();
     drop(family);
 
-    // Images are found before any mesh is read, so that a missing one is told at once.
-    let (images, shown) = images::read(root, &parts)?;
-    let (paints, paint_of) = paints::read(&parts, &shown, version)?;
+    let read_paints = || {
+        let (images, shown) = images::read(root, &parts)?;
+        Ok((paints::read(&parts, &shown, version)?, decode_images(images)?))
+    };
     let read_part = |index: usize, primitive: &mut Primitive, joints: &mut usize| {
         let mesh =
             part::mesh(parts[index], sizes[index], version).map_err(|fault| parts[index].trace(fault))?;
-        *joints = mesh.joints();
-        *primitive = Primitive { mesh, paint: paint_of[index] };
+        (*joints, primitive.mesh) = (mesh.joints(), mesh);
         Ok(())
     };
-    let (primitives, textures) = rayon::join(|| fill(parts.len(), read_part), || decode_images(images));
-    let ((primitives, joints), textures) = (primitives?, textures?);
+    let (painted, shaped) = rayon::join(read_paints, || fill(parts.len(), read_part));
+    let ((mut primitives, joints), ((paints, paint_of), textures)) = (shaped?, painted?);
+    primitives.iter_mut().zip(paint_of).for_each(|(primitive, paint)| primitive.paint = paint);
     let model = Model { primitives, paints, textures, ..model };
     check_whole(&model, &joints, &surface_of)?;
     Ok(model)
