@@ -23,6 +23,8 @@ fn a_failure_writes_nothing() {
     let odd = "<OBJECT-3D><sound/></OBJECT-3D>";
     folder.write("odd.xml", odd);
     folder.write("cut.xml", "<OBJECT-3D>");
+    let count = || folder.0.path().read_dir().unwrap().count();
+    let before = count();
     for (line, status, words) in [
         ("convert cut.xml odd.xml", 1, "cut.xml"),
         ("convert odd.xml ./odd.xml", 1, "would be lost"),
@@ -34,5 +36,5 @@ fn a_failure_writes_nothing() {
         assert!(String::from_utf8_lossy(&output.stderr).contains(words), "{output:?}");
     }
     assert_eq!(std::fs::read_to_string(folder.0.path().join("odd.xml")).unwrap(), odd);
-    assert_eq!(folder.0.path().read_dir().unwrap().count(), 4);
+    assert_eq!(count(), before);
 }

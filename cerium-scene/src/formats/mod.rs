@@ -100,7 +100,7 @@ fn text<'a>(bytes: &'a [u8], encoding: &'static Encoding) -> Result<Cow<'a, str>
 /// Names the line that holds a byte. It counts from the top, so it is for messages only.
 fn line(text: &str, offset: usize) -> String {
     let before = &text.as_bytes()[..offset.min(text.len())];
-    let count = |end: u8| before.iter().filter(|&&byte| byte == end).count();
+    let count = |end: u8| memchr::memchr_iter(end, before).count();
     format!("line {}", 1 + count(b'\n').max(count(b'\r')))
 }
 

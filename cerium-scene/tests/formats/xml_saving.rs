@@ -1,6 +1,6 @@
 use cerium_core::TaskManager;
 use cerium_render::{Alpha, Camera, Filter, Influence, Lens, Light, LightKind, Material, Mesh, MorphTarget};
-use cerium_render::{Picture, Settings, Wrap};
+use cerium_render::{Picture, Settings, Tapestry, Wrap};
 use cerium_scene::glam::{Affine3A, Quat, Vec2, Vec3, Vec4};
 use cerium_scene::{Channel, Clip, Interpolation, Joint, Key, ModelNode, ModelScene, Paint, Primitive};
 use cerium_scene::{Property, Saved, Scene, Skin, Texture, Transform};
@@ -235,6 +235,15 @@ fn each_image_stands_once_at_the_end() {
     assert_eq!((surfaces.matches("<imageflag ").count(), images.matches("<image ").count()), (4, 2));
     assert!(!images.contains("<surface"));
     assert_eq!(widths(&load(&text)), [3, 3, 5, 3].map(Some));
+}
+
+#[test]
+fn a_texture_made_in_code_becomes_a_png() {
+    let mut model = gallery(&[("made.tga", 3)]);
+    let texels: Vec<u8> = (0..9 * 5 * 4).collect();
+    (model.textures[0].file, model.textures[0].tapestry) =
+        (Vec::new(), Tapestry::new(9, 5, &texels).unwrap());
+    assert_eq!(load(save(&model).1).textures[0].tapestry.to_rgba(), texels);
 }
 
 #[test]

@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::element::Element;
 use super::family::Family;
 use super::names::Names;
+use super::tag::Tag;
 use super::vocabulary::{PART, Version};
 use super::{fill, part, surface};
 use crate::error::{Fault, refuse};
@@ -60,11 +61,16 @@ impl<'a> Layout<'a> {
         }
 
         let in_scene = nodes.iter().map(|node| node.primitives.len().max(1) as u64).sum();
-        limits::check(in_scene, limits::NODES as u64, "nodes, with one for each part of a mesh,")?;
-        let mut vertices = 0;
+        limits::check(in_scene, limits::NODES as u64 - 1, "nodes and their primitives")?;
+        let (mut vertices, mut morphed) = (0, 0);
         for (part, &size) in parts.iter().zip(&sizes) {
+            let morphs = if version == Version::Two { part.children_named(Tag::Morph).count() } else { 0 };
             vertices += size as u64;
-            limits::check(vertices / 3, limits::TRIANGLES, "triangles").map_err(|fault| part.trace(fault))?;
+            morphed += size as u64 * morphs as u64;
+            limits::check(vertices / 3, limits::TRIANGLES, "triangles")
+                .and(limits::check(morphs as u64, limits::MORPH_TARGETS as u64, "morph targets"))
+                .and(limits::check(morphed, limits::MORPHED_VERTICES, "vertices of morph targets"))
+                .map_err(|fault| part.trace(fault))?;
         }
         Ok(Self { nodes, parts, sizes })
     }

@@ -138,8 +138,9 @@ fn check_whole(model: &Model, joints: &[usize], surfaces: &[Element]) -> Result<
     }
     let lights = model.nodes.iter().filter(|node| node.light.is_some()).count();
     limits::check(lights as u64, limits::LIGHTS as u64, "lights")?;
-    let triangles = model.primitives.iter().map(|primitive| primitive.mesh.triangles.len() as u64).sum();
-    limits::check(triangles, limits::TRIANGLES, "triangles")
+    let meshes = model.primitives.iter().map(|primitive| &primitive.mesh);
+    let pieces = meshes.map(|mesh| (mesh.triangles.len() + mesh.lines.len() + mesh.points.len()) as u64);
+    limits::check(pieces.sum(), limits::TRIANGLES, "triangles, lines and points")
 }
 
 /// Makes `count` items and a number for each, in parallel. They are read in place: with many small

@@ -7,7 +7,6 @@ use super::numbers::{self, indices, vectors};
 use super::tag::Tag;
 use super::vocabulary::Version;
 use crate::error::{Fault, refuse};
-use crate::limits;
 
 pub fn mesh(part: Element, size: usize, version: Version) -> Result<Mesh, Fault> {
     let lists = if version == Version::One {
@@ -35,9 +34,7 @@ pub fn mesh(part: Element, size: usize, version: Version) -> Result<Mesh, Fault>
         let [colours, joints, weights] = part.single([Tag::Colour, Tag::Joint, Tag::Weight])?;
         mesh.colours = vectors(colours, size)?;
         mesh.influences = influences(joints, weights, size)?;
-        let morphs = part.children_named(Tag::Morph);
-        limits::check(morphs.clone().count() as u64, limits::MORPH_TARGETS as u64, "morph targets")?;
-        for morph in morphs {
+        for morph in part.children_named(Tag::Morph) {
             mesh.morph_targets.push(morph.read(|morph| morph_target(morph, size))?);
         }
     }

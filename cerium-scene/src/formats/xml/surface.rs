@@ -76,8 +76,8 @@ fn light(light: Element) -> Result<Light, Fault> {
     let colour = numbers::attribute::<f32, Vec3>(light, "colour")?.unwrap_or(Vec3::ONE);
     let intensity = float(light, "intensity")?.unwrap_or(1.0);
     let range = float(light, "range")?.unwrap_or(f32::INFINITY);
-    if colour.min_element() < 0.0 || intensity < 0.0 || range <= 0.0 {
-        refuse!("its colour and intensity may not be negative, and its range must be above 0");
+    if !(colour * intensity).is_finite() || colour.min_element().min(intensity) < 0.0 || range <= 0.0 {
+        refuse!("its colour and intensity must be finite and not negative, and its range above 0");
     }
     Ok(Light { kind, colour, intensity, range })
 }

@@ -3,7 +3,8 @@
 use std::borrow::Cow;
 
 use foldhash::HashSet;
-use image::ImageFormat;
+use image::codecs::png::PngEncoder;
+use image::{ExtendedColorType, ImageEncoder, ImageFormat};
 
 use super::super::images::first_equal;
 use super::pen::legal;
@@ -51,10 +52,14 @@ pub fn images(model: &Model) -> Result<(Vec<Image<'_>>, Vec<Option<usize>>), Fau
 }
 
 fn file(texture: &Texture) -> Result<Image<'_>, Fault> {
-    let Texture { name, file, .. } = texture;
+    let Texture { name, file, tapestry } = texture;
     let mut name = if name.is_empty() { "image".into() } else { legal(name) };
     if file.is_empty() {
-        return Err(Fault::new(format_args!("the texture {name:?} has no image file")));
+        let mut png = Vec::new();
+        PngEncoder::new(&mut png)
+            .write_image(&tapestry.to_rgba(), tapestry.width(), tapestry.height(), ExtendedColorType::Rgba8)
+            .map_err(Fault::new)?;
+        return Ok(Image { name, bytes: png.into() });
     }
     // A TGA is known by its name alone.
     let signed =
