@@ -53,6 +53,23 @@ impl<S: Simd> Triangles<S> {
         })
     }
 
+    /// Which of some clockwise triangles surely miss every pixel. It can tell if `bounds` hold up to four.
+    #[inline(always)]
+    pub fn slip_through(&self, bounds: [[Ints<S>; 2]; 2]) -> Mask<S> {
+        // This near the first pixel, floats are exact.
+        let [x, y] = each!(2, |axis| each!(3, |i| {
+            ([self.x, self.y][axis][i] - (bounds[axis][0] << SUBPIXEL_BITS)).to_float::<Floats<S>>()
+        }));
+        let edges = each!(3, |from| {
+            let (to, step) = ((from + 1) % 3, SUBPIXELS as f32);
+            let (at, dx, dy) = (x[from] * y[to] - y[from] * x[to] + 0.5, (y[from] - y[to]) * step, (x[to] - x[from]) * step);
+            each!(4, |pixel| [at, at + dx, at + dy, at + dx + dy][pixel].bitcast::<Ints<S>>())
+        });
+        let outside = each!(4, |pixel| edges[0][pixel] | edges[1][pixel] | edges[2][pixel]);
+        let tiny = (bounds[0][1] - bounds[0][0]).max(bounds[1][1] - bounds[1][0]) - 2;
+        (outside[0] & outside[1] & outside[2] & outside[3] & tiny).simd_lt(0)
+    }
+
     /// The edges of clockwise triangles, right for the pixels of a region at the origin.
     #[inline(always)]
     pub fn edges(&self) -> [Edge<S>; 3] {
@@ -112,7 +129,7 @@ impl<S: Simd> Sides<S> {
     /// For each lane, the sides of the triangle that it names.
     #[inline(always)]
     pub fn pick(&self, triangles: Ints<S>) -> Self {
-        Self(each!(2, |side| each!(2, |edge| each!(2, |part| pick(self.0[side][edge][part], triangles)))))
+        Self(each!(2, |side| each!(2, |edge| each!(2, |part| pick_in_strip(self.0[side][edge][part], triangles)))))
     }
 
     /// The first and last pixel inside, on a row within the triangle's bounds.

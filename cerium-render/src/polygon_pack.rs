@@ -19,11 +19,13 @@ pub const MAX_PLANES: usize = VARYINGS + 2 + 2 * 4;
 
 pub const HEADER_WORDS: usize = size_of::<Header>() / 4;
 /// Room for the largest pack, and for reading or writing a whole vector at its last word.
-pub type PolygonPack = [Line; (HEADER_WORDS + MAX_PLANES * MAX_VERTICES + MAX_TRIANGLES) / LANES + 5];
+pub type PolygonPack = [Line; (HEADER_WORDS + MAX_PLANES * MAX_VERTICES + MAX_TRIANGLES) / LANES + 6];
 
 /// A triangle is a word of three corners, a byte each and clockwise, and a byte of [`reach`].
 /// This bit, which no corner needs, says that it shows its back.
 pub const BACK: i32 = 1 << 23;
+/// The bits of the corners.
+pub const CORNERS: i32 = 0x3f_3f3f;
 
 /// Which regions sixteen triangles may touch, from their first and last column and row. Each axis has two bits
 /// for the first region, and two for how many follow. So regions four apart look alike, which errs safely.

@@ -28,23 +28,27 @@ pub fn cull<S: Simd>(
     survivors: &mut Survivors,
 ) -> usize {
     let mut count = 0;
-    for line in triangles {
-        let words = load(s, line);
-        let [x, y] = look_up(s, [X, Y].map(|axis| vertices.planes[axis].as_flattened()), line);
+    for strip in triangles.as_flattened().chunks_exact(strip_lanes::<S>()) {
+        let words = load_strip(s, strip);
+        let [x, y] = look_up(s, [X, Y].map(|axis| vertices.planes[axis].as_flattened()), strip);
         let triangles = Triangles { x, y };
 
         let area = triangles.area();
-        let (clockwise, counter_clockwise) = (area.simd_gt(0.0), area.simd_lt(0.0));
-        let (front, back) =
-            if facing.mirrored { (clockwise, counter_clockwise) } else { (counter_clockwise, clockwise) };
-        let mut shows = if facing.two_sided { front | back } else { front };
-        let bounds = triangles.pixel_bounds();
-        let bounds = each!(2, |axis| [bounds[axis][0].max(0), bounds[axis][1].min(view.size[axis] - 1)]);
-        shows &= bounds[0][0].simd_le(bounds[0][1]) & bounds[1][0].simd_le(bounds[1][1]);
+        let (clockwise, whole) = (area.simd_gt(0.0), triangles.pixel_bounds());
+        let back = clockwise.to_vector() ^ -i32::from(facing.mirrored);
+        let bounds = each!(2, |axis| [whole[axis][0].max(0), whole[axis][1].min(view.size[axis] - 1)]);
+        let [x, y] = each!(2, |axis| {
+            let [a, b, c] = [x, y][axis];
+            [a, clockwise.select(b, c), clockwise.select(c, b)]
+        });
+        let turned_away = back & (i32::from(facing.two_sided) - 1);
+        let outside = (bounds[0][1] - bounds[0][0]) | (bounds[1][1] - bounds[1][0]);
+        let hidden = (turned_away | outside).simd_lt(0) | area.simd_eq(0.0) | Triangles { x, y }.slip_through(whole);
 
         let words = clockwise.select(words, shuffle(words, [0, 2, 1, 3]).bitcast());
-        append(&mut survivors[count..], words | (back.to_vector() & BACK) | reach(bounds), shows);
-        count += bits(shows).count_ones() as usize;
+        let shows = strip_bits(!hidden);
+        store_strip::<S>(&mut survivors[count..], squeeze(words | (back & BACK) | reach(bounds), shows));
+        count += shows.count_ones() as usize;
     }
     count
 }

@@ -3,7 +3,9 @@
 use super::vertices::{Plane, Vertices};
 use crate::fill_rule::pixels_between;
 use crate::lanes::*;
-use crate::polygon_pack::{DEPTH, HEADER_WORDS, Header, PolygonPack, X, Y};
+use crate::meshlet::MAX_VERTICES;
+use fearless_simd::{u8x64, u64x8};
+use crate::polygon_pack::{CORNERS, DEPTH, HEADER_WORDS, Header, PolygonPack, X, Y};
 
 /// How much a finished pack holds, and where on the screen.
 pub struct Extent {
@@ -29,25 +31,24 @@ pub fn fill<S: Simd>(
     header.vertices = used.count_ones() as u16;
     words[..HEADER_WORDS].copy_from_slice(bytemuck::cast_slice(&[header]));
 
-    let lanes = each!(4, |line| mask(s, (used >> (line * LANES)) as u32 & 0xffff));
-    let starts = each!(4, |line| (used & ((1 << (line * LANES)) - 1)).count_ones() as usize);
-    for (index, plane) in vertices.planes[..header.varyings.end()].iter().enumerate() {
-        let to = &mut words[header.plane(index)..];
-        each!(4, |line| append(&mut to[starts[line]..], load(s, &plane[line]), lanes[line]));
+    let planes = header.varyings.end();
+    for (index, plane) in vertices.planes[..planes].iter().enumerate() {
+        let to = words[header.plane(index)..].first_chunk_mut::<{ MAX_VERTICES + LANES }>().expect("a pack has room");
+        for (strip, first) in (0..MAX_VERTICES).step_by(strip_lanes::<S>()).enumerate() {
+            let before = (used & ((1 << first) - 1)).count_ones() as usize;
+            store_strip::<S>(&mut to[before..], squeeze(strip_of(s, plane, strip), (used >> first) as u32));
+        }
     }
 
-    let places: Plane = each!(4, |line| *(lane_numbers(s) + starts[line] as i32).expand(lanes[line]));
+    let places = ranks(s, used);
     for first in (0..count).step_by(LANES) {
-        let [[a, b, c]] = look_up(s, [places.as_flattened()], &triangles[first..]);
         let triangles = load(s, &triangles[first..]);
-        store::<S>(
-            &mut words[header.first_triangle() + first..],
-            a | b << 8 | c << 16 | (triangles & !0x3f3f3f),
-        );
+        let corners = places.swizzle_dyn((triangles & CORNERS).to_bytes()).bitcast::<Ints<S>>();
+        store::<S>(&mut words[header.first_triangle() + first..], (corners & CORNERS) | (triangles & !CORNERS));
     }
 
     // Depths that are not negative have the order of their bits, and the others lie past the far plane.
-    let [x, y, depth] = each!(3, |i| range(s, &vertices.planes[[X, Y, DEPTH][i]], lanes));
+    let [x, y, depth] = ranges(s, each!(3, |i| &vertices.planes[[X, Y, DEPTH][i]]), used);
     let pixels = each!(2, |axis| {
         let [first, last] = pixels_between(int(s, [x, y][axis][0]), int(s, [x, y][axis][1]));
         [first[0], last[0]]
@@ -59,13 +60,27 @@ pub fn fill<S: Simd>(
     }
 }
 
-/// The least and greatest number in some lanes of a plane.
+/// For each of 64 bits, how many of those before it are set.
 #[inline(always)]
-fn range<S: Simd>(s: S, plane: &Plane, lanes: [Mask<S>; 4]) -> [i32; 2] {
-    let (mut low, mut high) = (int(s, i32::MAX), int(s, i32::MIN));
-    for (line, lanes) in plane.iter().zip(lanes) {
-        low = lanes.select(low.min(load(s, line)), low);
-        high = lanes.select(high.max(load(s, line)), high);
+fn ranks<S: Simd>(s: S, bits: u64) -> u8x64<S> {
+    let ranks = u64x8::from_fn(s, |byte| {
+        // The first product gives each bit a byte, and the second sums the bytes before each.
+        let own = ((bits >> (8 * byte) & 0x7f) * 0x0002_0408_1020_4081) & 0x0101_0101_0101_0101;
+        let before = u64::from((bits & ((1 << (8 * byte)) - 1)).count_ones());
+        (own << 8 | before).wrapping_mul(0x0101_0101_0101_0101)
+    });
+    ranks.to_bytes()
+}
+
+/// The least and greatest number of each plane, among the `used` vertices.
+#[inline(always)]
+fn ranges<S: Simd>(s: S, planes: [&Plane; 3], used: u64) -> [[i32; 2]; 3] {
+    let first = used.trailing_zeros() as usize % MAX_VERTICES;
+    let spare = each!(3, |i| int(s, planes[i].as_flattened()[first]));
+    let (mut low, mut high) = (spare, spare);
+    for (strip, first) in (0..MAX_VERTICES).step_by(strip_lanes::<S>()).enumerate() {
+        let numbers = each!(3, |i| mask(s, (used >> first) as u32).select(strip_of(s, planes[i], strip), spare[i]));
+        (low, high) = (each!(3, |i| low[i].min(numbers[i])), each!(3, |i| high[i].max(numbers[i])));
     }
-    [low.reduce_min(), high.reduce_max()]
+    each!(3, |i| [load_strip(s, &*low[i]).reduce_min(), load_strip(s, &*high[i]).reduce_max()])
 }

@@ -7,7 +7,7 @@
 use super::*;
 use fearless_simd::{i32x8, u64x4, u64x8};
 
-/// For three corners, given as the low bytes of sixteen words, their entries in each table of 64.
+/// For three corners, given as the low bytes of sixteen words or a strip of them, their entries in each table of 64.
 #[inline(always)]
 pub fn look_up<S: Simd, const N: usize>(s: S, tables: [&[i32]; N], corners: &[i32]) -> [[Ints<S>; 3]; N] {
     let mut found = [[int(s, 0); 3]; N];
@@ -20,10 +20,10 @@ pub fn look_up<S: Simd, const N: usize>(s: S, tables: [&[i32]; N], corners: &[i3
         }
         return found;
     }
-    let corners: &[[u8; 4]] = bytemuck::cast_slice(&corners[..LANES]);
+    let corners: &[[u8; 4]] = bytemuck::cast_slice(corners);
     each!(3, |i| {
         let [low, high] = each!(2, |half| {
-            let index = each!(8, |lane| usize::from(corners[8 * half + lane][i]) % 64);
+            let index = each!(8, |lane| usize::from(corners[(8 * half + lane) % corners.len()][i]) % 64);
             let mut entries = [i32x8::splat(s, 0); N];
             for (entries, table) in entries.iter_mut().zip(tables) {
                 *entries = each!(8, |lane| table[index[lane]]).simd_into(s);

@@ -51,6 +51,12 @@ pub fn set_strip<S: Simd, const N: usize>(lines: &mut [Line; N], strip: usize, l
     );
 }
 
+/// The bits of a strip's first `count` lanes, or of them all.
+#[inline(always)]
+pub fn first_in_strip<S: Simd>(count: usize) -> u32 {
+    first_lanes(count.min(strip_lanes::<S>()))
+}
+
 #[inline(always)]
 pub fn strip_bits<S: Simd>(mask: Mask<S>) -> u32 {
     bits(mask) & first_lanes(strip_lanes::<S>())
@@ -74,37 +80,54 @@ pub fn mask_of_strip<S: Simd>(s: S, lines: &Line, strip: usize) -> Mask<S> {
     }
 }
 
+/// `from[lane]` for each lane, among the first strip of `from`. The lanes' numbers wrap round.
+#[inline(always)]
+pub fn pick_in_strip<S: Simd, V>(from: V, lane: Ints<S>) -> V
+where
+    V: Bytes<Bytes = <Ints<S> as Bytes>::Bytes>,
+{
+    pick(load_strip(lane.simd, &*from.bitcast::<Ints<S>>()), lane).bitcast()
+}
+
+/// The positions of each byte's set bits.
+static ONES: [[i32; 8]; 256] = {
+    let (mut ones, mut i) = ([[0; 8]; 256], 0);
+    while i < 256 * 8 {
+        let (byte, bit): (usize, usize) = (i / 8, i % 8);
+        ones[byte][(byte & ((1 << bit) - 1)).count_ones() as usize] = bit as i32;
+        i += 1;
+    }
+    ones
+};
+
+/// A strip's `wanted` lanes, moved to its start. Rubbish follows them.
+#[inline(always)]
+pub fn squeeze<S: Simd>(strip: Ints<S>, wanted: u32) -> Ints<S> {
+    match strips::<S>() {
+        1 => strip.compress(mask(strip.simd, wanted)),
+        _ => pick_in_strip(strip, load_strip(strip.simd, &ONES[wanted as usize % 256])),
+    }
+}
+
 /// Writes the `wanted` lanes to the start of `list`, and rubbish to the rest of its first sixteen.
 #[inline(always)]
-pub fn append<S: Simd>(list: &mut [i32], lanes: Ints<S>, wanted: Mask<S>) {
+pub fn append<S: Simd>(list: &mut [i32], lanes: Ints<S>, wanted: u32) {
     let list = &mut list[..LANES];
-    if strips::<S>() == 1 {
-        return store::<S>(list, lanes.compress(wanted));
+    store_strip::<S>(list, squeeze(lanes, wanted));
+    if strips::<S>() == 2 {
+        let second = squeeze(load_strip(lanes.simd, &(*lanes)[LANES / 2..]), wanted >> 8);
+        store_strip::<S>(&mut list[(wanted as u8).count_ones() as usize..], second);
     }
-    let ((low, high), (low_wanted, high_wanted)) = (lanes.split(), lanes.simd.split_mask32x16(wanted));
-    low.compress(low_wanted).store_slice(&mut list[..LANES / 2]);
-    let count = (low_wanted.to_bitmask() as u8).count_ones() as usize;
-    high.compress(high_wanted).store_slice(&mut list[count..][..LANES / 2]);
 }
 
 /// As [`append`], for the numbers from `first` on.
 #[inline(always)]
 pub fn append_numbers<S: Simd>(s: S, list: &mut [i32], first: i32, wanted: u16) {
-    /// The positions of each byte's set bits.
-    static ONES: [[i32; 8]; 256] = {
-        let (mut ones, mut i) = ([[0; 8]; 256], 0);
-        while i < 256 * 8 {
-            let (byte, bit): (usize, usize) = (i / 8, i % 8);
-            ones[byte][(byte & ((1 << bit) - 1)).count_ones() as usize] = bit as i32;
-            i += 1;
-        }
-        ones
-    };
     if strips::<S>() == 1 {
-        return append(list, lane_numbers(s) + first, mask(s, wanted.into()));
+        return append(list, lane_numbers(s) + first, wanted.into());
     }
     let ([low, high], list) = (wanted.to_le_bytes(), &mut list[..LANES]);
     for (byte, at, first) in [(low, 0, first), (high, low.count_ones() as usize, first + 8)] {
-        (i32x8::load_array(s, ONES[usize::from(byte)]) + first).store_slice(&mut list[at..][..LANES / 2]);
+        store_strip::<S>(&mut list[at..], load_strip(s, &ONES[usize::from(byte)]) + first);
     }
 }

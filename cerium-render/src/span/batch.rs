@@ -39,11 +39,11 @@ impl Samples {
 struct Ramps([[[i32; SPANS]; 2]; PLANES]);
 
 impl Ramps {
-    /// Sets one plane's ramps for sixteen spans from `first` on, and returns their polygons' planes.
+    /// Sets one plane's ramps for a strip of spans from `first` on, and returns their polygons' planes.
     #[inline(always)]
     fn add<S: Simd>(&mut self, which: usize, (planes, spans, first): (&Planes, Spans<S>, usize)) -> Plane<S> {
         let plane = planes.pick(which, spans.polygon());
-        each!(2, |i| store::<S>(
+        each!(2, |i| store_strip::<S>(
             &mut self.0[which][i][first..],
             [plane.on_row(spans.middle()[1]), plane.dx][i]
         ));
@@ -100,15 +100,15 @@ impl Canvas<'_> {
         if (self.batch.brush.material, self.batch.brush.tints) != (brush.material, brush.tints) {
             shade(s, self)?;
         }
-        for first in (0..count).step_by(LANES) {
+        for first in (0..count).step_by(strip_lanes::<S>()) {
             if self.batch.pixel_count >= FULL[0] || self.batch.span_count >= FULL[1] {
                 shade(s, self)?;
             }
             if self.batch.span_count == 0 {
                 self.batch.brush = *brush;
             }
-            let spans = Spans(load(s, &spans[first..]));
-            self.batch.add_spans(brush, planes, spans, (count - first).min(LANES), self.scale);
+            let spans = Spans(load_strip(s, &spans[first..]));
+            self.batch.add_spans(brush, planes, spans, (count - first).min(strip_lanes::<S>()), self.scale);
         }
         Ok(())
     }
@@ -126,7 +126,7 @@ impl Batch {
         scale_on: bool,
     ) {
         let (s, paint, first) = (spans.0.simd, &brush.paint, self.span_count.min(FULL[1]));
-        store::<S>(&mut self.spans[first..], spans.0);
+        store_strip::<S>(&mut self.spans[first..], spans.0);
         let (ramps, place) = (&mut self.ramps, (planes, spans, first));
         let (over_w, mut scale) = (ramps.add(OVER_W, place), int(s, 0));
         if paint.is_textured() {
@@ -138,12 +138,12 @@ impl Batch {
         }
         if paint.coat() == Coat::CutOut {
             ramps.add(DEPTH, place);
-            store::<S>(&mut self.draws[first..], int(s, brush.draw));
+            store_strip::<S>(&mut self.draws[first..], int(s, brush.draw));
         }
 
         let names = (lane_numbers(s) + first as i32) << 16 | scale << 12 | spans.line() << 4;
         let mut pixels = self.pixel_count;
-        for (&span, &name) in self.spans[first..first + count].iter().zip(&*names) {
+        for (&span, &name) in self.spans[first..first + count].iter().zip(&*load_strip(s, &*names)) {
             let shows = spans::unpack(span).1;
             append_numbers(s, &mut self.samples.names[pixels..], name, shows as u16);
             pixels += shows.count_ones() as usize;

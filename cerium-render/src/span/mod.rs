@@ -1,6 +1,6 @@
 //! Span tasks: the polygon packs of one region in, its pixels out.
 //!
-//! Sixteen `polygons` at a time are set up as `planes` and cut into `spans`, which are tested against the
+//! A strip of `polygons` at a time is set up as `planes` and cut into `spans`, which are tested against the
 //! `region`'s depths. Then each span picks its `scale`, and is textured in one of two ways:
 //!
 //! | polygon | its spans are shaded | with tiles from |
@@ -226,18 +226,17 @@ fn draw_pack<S: Simd>(s: S, canvas: &mut Canvas, tools: &mut Tools, pack: &Pack,
     // Leaving out the triangles of other regions fills the lanes of all that follows.
     let (words, all, mut count) =
         (&pack.words[pack.header.first_triangle()..], pack.header.triangles as usize, 0);
-    for first in (0..all).step_by(LANES) {
-        let words = load(s, &words[first..]);
-        let here = reaches(words, pack.origin.map(|pixel| pixel >> REGION.ilog2()))
-            & lane_numbers(s).simd_lt((all - first) as i32);
-        append(&mut triangles[count..], words, here);
-        count += bits(here).count_ones() as usize;
+    for first in (0..all).step_by(strip_lanes::<S>()) {
+        let (words, region) = (load_strip(s, &words[first..]), pack.origin.map(|pixel| pixel >> REGION.ilog2()));
+        let here = bits(reaches(words, region)) & first_in_strip::<S>(all - first);
+        store_strip::<S>(&mut triangles[count..], squeeze(words, here));
+        count += here.count_ones() as usize;
     }
     // Idle lanes would read stray integers as floats, and arithmetic on those tiny numbers is very slow.
-    store::<S>(&mut triangles[count..], int(s, words[0]));
+    store_strip::<S>(&mut triangles[count..], int(s, words[0]));
 
-    for first in (0..count).step_by(LANES) {
-        let (words, lanes) = (&triangles[first..], first_lanes(count - first));
+    for first in (0..count).step_by(strip_lanes::<S>()) {
+        let (words, lanes) = (&triangles[first..][..strip_lanes::<S>()], first_in_strip::<S>(count - first));
         if outlines {
             insight::outline(s, canvas.region, pack, words, lanes, planes);
             continue;

@@ -32,28 +32,29 @@ impl<S: Simd> Plane<S> {
     }
 }
 
-/// The planes of sixteen polygons.
+/// The planes of up to sixteen polygons.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub struct Planes([[[f32; LANES]; 3]; PLANES]);
+pub struct Planes([[Line; 3]; PLANES]);
 
 impl Planes {
+    /// Sets one plane of a strip of polygons.
     #[inline(always)]
     pub fn set<S: Simd>(&mut self, which: usize, plane: Plane<S>) {
-        self.0[which] = [*plane.at, *plane.dx, *plane.dy];
+        each!(3, |i| store_strip::<S>(&mut self.0[which][i], [plane.at, plane.dx, plane.dy][i]));
     }
 
-    /// For each lane, a plane of the polygon that it names.
+    /// For each lane, a plane of the polygon that it names in the first strip.
     #[inline(always)]
     pub fn pick<S: Simd>(&self, which: usize, polygons: Ints<S>) -> Plane<S> {
-        let [at, dx, dy] = each!(3, |i| pick(Floats::load_array(polygons.simd, self.0[which][i]), polygons));
+        let [at, dx, dy] = each!(3, |i| pick(load_strip(polygons.simd, &self.0[which][i]), polygons).bitcast());
         Plane { at, dx, dy }
     }
 
     /// One polygon's plane in every lane.
     #[inline(always)]
     pub fn splat<S: Simd>(&self, s: S, which: usize, polygon: usize) -> Plane<S> {
-        let [at, dx, dy] = each!(3, |i| float(s, self.0[which][i][polygon % LANES]));
+        let [at, dx, dy] = each!(3, |i| int(s, self.0[which][i][polygon % LANES]).bitcast());
         Plane { at, dx, dy }
     }
 

@@ -1,4 +1,4 @@
-//! Sixteen polygons out of a pack, made ready for one region.
+//! A strip of polygons out of a pack, made ready for one region.
 
 use super::planes::{self, Planes, Slopes};
 use super::region::REGION;
@@ -20,7 +20,7 @@ pub struct Pack<'a> {
 }
 
 impl Pack<'_> {
-    /// Some planes' numbers at the corners of sixteen triangles.
+    /// Some planes' numbers at the corners of a strip of triangles.
     #[inline(always)]
     fn at_corners<S: Simd, const N: usize>(
         &self,
@@ -65,10 +65,10 @@ impl<'a, S: Simd> Polygons<'a, S> {
         let [x, y] = each!(2, |axis| each!(3, |i| [x, y][axis][i] - pack.origin[axis] * SUBPIXELS));
         let triangles = Triangles { x, y };
         let whole @ [[left, right], [top, bottom]] = triangles.pixel_bounds();
-        let small = bits((right - left).max(bottom - top).simd_lt(SMALL as i32));
+        let small = strip_bits((right - left).max(bottom - top).simd_lt(SMALL as i32));
         let bounds @ [columns, rows] =
             each!(2, |axis| [whole[axis][0].max(0), whole[axis][1].min(REGION as i32 - 1)]);
-        let lanes = lanes & bits(columns[0].simd_le(columns[1]) & rows[0].simd_le(rows[1]));
+        let lanes = lanes & strip_bits(columns[0].simd_le(columns[1]) & rows[0].simd_le(rows[1]));
 
         let (slopes, depths) = (Slopes::new(&triangles), as_floats(depths));
         planes.set(planes::DEPTH, slopes.plane(depths));
@@ -94,7 +94,7 @@ impl<'a, S: Simd> Polygons<'a, S> {
     #[inline(always)]
     pub fn depth_range(&self, lane: usize) -> [Floats<S>; 2] {
         let ([a, b, c], lane) = (self.depths, int(self.s, lane as i32));
-        [pick(a.min(b).min(c), lane), pick(a.max(b).max(c), lane)]
+        [pick_in_strip(a.min(b).min(c), lane), pick_in_strip(a.max(b).max(c), lane)]
     }
 
     /// One large polygon's edges, in every lane.
@@ -106,16 +106,16 @@ impl<'a, S: Simd> Polygons<'a, S> {
         };
         let lane = int(self.s, lane as i32);
         each!(3, |i| Edge {
-            at: pick(edges[i].at, lane),
-            dx: pick(edges[i].dx, lane),
-            dy: pick(edges[i].dy, lane)
+            at: pick_in_strip(edges[i].at, lane),
+            dx: pick_in_strip(edges[i].dx, lane),
+            dy: pick_in_strip(edges[i].dy, lane)
         })
     }
 
     /// The light on a polygon whose only tint that is, if it is the same all over, as on any flat face.
     #[inline(always)]
     pub fn even_light(&self, lane: usize) -> Option<f32> {
-        Some(self.even_lights[lane]).filter(|&light| light > 0.0)
+        Some(self.even_lights[lane % strip_lanes::<S>()]).filter(|&light| light > 0.0)
     }
 
     /// Sets up the rest, which hidden polygons never need.
@@ -135,10 +135,10 @@ impl<'a, S: Simd> Polygons<'a, S> {
                     .set(planes::UV + axis, self.slopes.plane(each!(3, |i| as_floats(uv)[i] * over_w[i])));
             }
         }
-        let backs = (load(self.s, self.words) & BACK).simd_ne(0);
+        let backs = (load_strip(self.s, self.words) & BACK).simd_ne(0);
         for channel in 0..varyings.tints as usize {
             let mut tint = as_floats(pack.at_corners(self.s, [varyings.tint(0) + channel], self.words)[0]);
-            if varyings.sides == 2 && backs.any_true() {
+            if varyings.sides == 2 && strip_bits(backs) != 0 {
                 let back = as_floats(pack.at_corners(self.s, [varyings.tint(1) + channel], self.words)[0]);
                 tint = each!(3, |i| backs.select(back[i], tint[i]));
             }

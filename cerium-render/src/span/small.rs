@@ -1,4 +1,4 @@
-//! Small polygons. Each would leave most lanes idle, so the spans of sixteen share their vectors.
+//! Small polygons. Each would leave most lanes idle, so the spans of several share their vectors.
 
 use super::planes::DEPTH;
 use super::polygons::Polygons;
@@ -40,26 +40,22 @@ pub fn draw<S: Simd>(
     while next < lines.count {
         let mut count = 0;
         while next < lines.count && count < HELPING {
-            let (spans, rows) = cover(&sides, lines.sixteen_from(next));
-            let covered = spans.show() & mask(s, first_lanes(lines.count - next));
+            let (spans, rows) = cover(&sides, lines.strip_from(next));
+            let covered = bits(spans.show()) & first_in_strip::<S>(lines.count - next);
             let depth = polygons.planes.pick(DEPTH, spans.polygon());
-            append(&mut list.spans[count..], spans.0, covered);
-            each!(2, |i| append(
-                &mut list.depths[i][count..],
-                [depth.on_row(rows), depth.dx][i].bitcast(),
-                covered
-            ));
-            count += bits(covered).count_ones() as usize;
-            next += LANES;
+            store_strip::<S>(&mut list.spans[count..], squeeze(spans.0, covered));
+            each!(2, |i| store_strip::<S>(&mut list.depths[i][count..], squeeze([depth.on_row(rows), depth.dx][i].bitcast::<Ints<S>>(), covered)));
+            count += covered.count_ones() as usize;
+            next += strip_lanes::<S>();
         }
 
         test(s, canvas.region, list, count, brush);
         let mut showing = 0;
-        for first in (0..count).step_by(LANES) {
-            let spans = Spans(load(s, &list.spans[first..]));
-            let show = spans.show() & mask(s, first_lanes(count - first));
-            append(&mut list.depths[0][showing..], spans.0, show);
-            showing += bits(show).count_ones() as usize;
+        for first in (0..count).step_by(strip_lanes::<S>()) {
+            let spans = Spans(load_strip(s, &list.spans[first..]));
+            let show = bits(spans.show()) & first_in_strip::<S>(count - first);
+            store_strip::<S>(&mut list.depths[0][showing..], squeeze(spans.0, show));
+            showing += show.count_ones() as usize;
         }
         if showing > 0 {
             polygons.set_up_varyings();
@@ -102,24 +98,24 @@ impl<S: Simd> Lines<S> {
         let counts = lanes.select(heights * ((right >> 4) - (left >> 4) + 1), int(top.simd, 0));
         let ends = running_sums(counts);
         Self {
-            count: ends[LANES - 1] as usize,
+            count: ends[strip_lanes::<S>() - 1] as usize,
             starts: ends - counts,
             corners: top << COLUMNS.ilog2() | left >> 4,
             heights,
         }
     }
 
-    /// For sixteen numbers from `first` on: the polygon, and the region's line.
+    /// For a strip of numbers from `first` on: the polygon, and the region's line.
     #[inline(always)]
-    fn sixteen_from(&self, first: usize) -> [Ints<S>; 2] {
+    fn strip_from(&self, first: usize) -> [Ints<S>; 2] {
         let number = lane_numbers(self.starts.simd) + first as i32;
         // A binary search for the last polygon that starts no later.
         let mut polygon = int(number.simd, 0);
-        for step in [8, 4, 2, 1] {
-            polygon = pick(self.starts, polygon + step).simd_le(number).select(polygon + step, polygon);
+        for &step in &[8, 4, 2, 1][strips::<S>() - 1..] {
+            polygon = pick_in_strip(self.starts, polygon + step).simd_le(number).select(polygon + step, polygon);
         }
         let (mut row, mut line, height) =
-            (number - pick(self.starts, polygon), pick(self.corners, polygon), pick(self.heights, polygon));
+            (number - pick_in_strip(self.starts, polygon), pick_in_strip(self.corners, polygon), pick_in_strip(self.heights, polygon));
         for _ in 1..MOST_COLUMNS {
             let further = row.simd_ge(height);
             (row, line) = (further.select(row - height, row), further.select(line + 1, line));
@@ -128,7 +124,7 @@ impl<S: Simd> Lines<S> {
     }
 }
 
-/// The spans of sixteen polygons on sixteen lines, and their rows.
+/// The spans of a strip of polygons on their lines, and their rows.
 #[inline(always)]
 fn cover<S: Simd>(sides: &Sides<S>, [polygon, line]: [Ints<S>; 2]) -> (Spans<S>, Floats<S>) {
     let (row, left) = ((line >> COLUMNS.ilog2()).to_float(), (line & (COLUMNS as i32 - 1)) << 4);

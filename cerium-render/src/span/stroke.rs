@@ -5,7 +5,7 @@
 
 use super::brushwork::{Brushwork, LINES, Subject};
 use super::large::{Piece, Queue, WIDE};
-use super::planes::{OVER_W, UV};
+use super::planes::{OVER_W, Planes, TINT, UV};
 use super::region::{COLUMNS, xs};
 use super::scale::scales;
 use super::spans::Spans;
@@ -140,17 +140,19 @@ fn paint<S: Simd>(s: S, canvas: &mut Canvas, queue: &Queue, index: usize) -> Res
 #[inline(never)]
 fn scatter<S: Simd>(s: S, canvas: &mut Canvas, queue: &Queue, piece: &Piece, own: u32) -> Result {
     let ((brush, planes), rows) = (queue.polygon_of(piece), lane_numbers(s) + piece.top as i32);
+    let mut own_planes = Planes::zeroed();
+    own_planes.copy_polygon(0, planes, piece.polygon, TINT + brush.tints);
     for i in 0..WIDE {
         let column = (piece.column + i) as i32;
         let extent = each!(2, |end| (widen(s, piece.extent[end]) - column * LANES as i32).max(0).min(15));
         let spans = Spans::new(
             rows * COLUMNS as i32 + column,
-            int(s, (piece.polygon % LANES) as i32),
+            int(s, 0),
             extent,
             load(s, &piece.shows) >> (i * LANES) as u32,
         );
         let own = mask(s, own) & spans.show();
-        canvas.add_to_batch(s, brush, planes, &*spans.0.compress(own), bits(own).count_ones() as usize)?;
+        canvas.add_to_batch(s, brush, &own_planes, &*spans.0.compress(own), bits(own).count_ones() as usize)?;
     }
     batch::shade(s, canvas)
 }

@@ -170,11 +170,11 @@ impl Shipment {
             (lane_numbers(s) & (TILES_A_SIDE as i32 - 1), lane_numbers(s) >> TILES_A_SIDE.ilog2());
         let columns = copy.repeated(0, x + axes[0].first_tile);
         for _ in 0..(axes[1].tiles + 1) / 2 {
-            let wanted = x.simd_lt(axes[0].tiles) & y.simd_lt(axes[1].tiles);
+            let wanted = bits(x.simd_lt(axes[0].tiles) & y.simd_lt(axes[1].tiles));
             let tiles = copy.repeated(1, y + axes[1].first_tile) * copy.tiles[0] + columns + copy.tile(0, 0);
             append(&mut self.tiles[self.count..], tiles, wanted);
             append(&mut self.places[self.count..], (y * SIDE as i32 + x) * TILE as i32, wanted);
-            self.count += bits(wanted).count_ones() as usize;
+            self.count += wanted.count_ones() as usize;
             y += 2;
         }
     }
