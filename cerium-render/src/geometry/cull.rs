@@ -6,9 +6,20 @@ use crate::lanes::*;
 use crate::meshlet::MAX_TRIANGLES;
 use crate::polygon_pack::{BACK, X, Y, reach};
 use crate::view::View;
+use bytemuck::{Pod, Zeroable};
 
-/// Triangles as a polygon pack holds them, with room to write a whole vector after the last.
-pub type Survivors = [i32; MAX_TRIANGLES + LANES];
+/// One number of each triangle, with room to write a whole vector after the last.
+type List = [i32; MAX_TRIANGLES + LANES];
+
+/// The triangles that may show.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Survivors {
+    /// As a polygon pack holds them.
+    pub words: List,
+    /// Between the two sieves, the x and y of their corners.
+    corners: [[List; 3]; 2],
+}
 
 /// Which side of a draw's triangles shows.
 #[derive(Clone, Copy)]
@@ -25,29 +36,37 @@ pub fn cull<S: Simd>(
     facing: Facing,
     vertices: &Vertices,
     triangles: &[Line],
-    survivors: &mut Survivors,
+    Survivors { words: list, corners }: &mut Survivors,
 ) -> usize {
-    let mut count = 0;
+    let mut facing_us = 0;
     for strip in triangles.as_flattened().chunks_exact(strip_lanes::<S>()) {
-        let words = load_strip(s, strip);
         let [x, y] = look_up(s, [X, Y].map(|axis| vertices.planes[axis].as_flattened()), strip);
-        let triangles = Triangles { x, y };
-
-        let area = triangles.area();
-        let (clockwise, whole) = (area.simd_gt(0.0), triangles.pixel_bounds());
+        let (area, words) = (Triangles { x, y }.area(), load_strip(s, strip));
+        let clockwise = area.simd_gt(0.0);
         let back = clockwise.to_vector() ^ -i32::from(facing.mirrored);
-        let bounds = each!(2, |axis| [whole[axis][0].max(0), whole[axis][1].min(view.size[axis] - 1)]);
-        let [x, y] = each!(2, |axis| {
-            let [a, b, c] = [x, y][axis];
-            [a, clockwise.select(b, c), clockwise.select(c, b)]
-        });
-        let turned_away = back & (i32::from(facing.two_sided) - 1);
-        let outside = (bounds[0][1] - bounds[0][0]) | (bounds[1][1] - bounds[1][0]);
-        let hidden = (turned_away | outside).simd_lt(0) | area.simd_eq(0.0) | Triangles { x, y }.slip_through(whole);
+        let shows = strip_bits((back & (i32::from(facing.two_sided) - 1)).simd_ge(0) & area.simd_ne(0.0));
 
-        let words = clockwise.select(words, shuffle(words, [0, 2, 1, 3]).bitcast());
-        let shows = strip_bits(!hidden);
-        store_strip::<S>(&mut survivors[count..], squeeze(words | (back & BACK) | reach(bounds), shows));
+        let words = clockwise.select(words, shuffle(words, [0, 2, 1, 3]).bitcast()) | (back & BACK);
+        let end = facing_us.min(MAX_TRIANGLES);
+        store_strip::<S>(&mut list[end..], squeeze(words, shows));
+        each!(2, |axis| {
+            let [a, b, c] = [x, y][axis];
+            let turned = [a, clockwise.select(b, c), clockwise.select(c, b)];
+            each!(3, |i| store_strip::<S>(&mut corners[axis][i][end..], squeeze(turned[i], shows)))
+        });
+        facing_us += shows.count_ones() as usize;
+    }
+
+    let mut count = 0;
+    for first in (0..facing_us.min(MAX_TRIANGLES)).step_by(strip_lanes::<S>()) {
+        let [x, y] = each!(2, |axis| each!(3, |i| load_strip(s, &corners[axis][i][first..])));
+        let triangles = Triangles { x, y };
+        let whole = triangles.pixel_bounds();
+        let bounds = each!(2, |axis| [whole[axis][0].max(0), whole[axis][1].min(view.size[axis] - 1)]);
+        let empty = ((bounds[0][1] - bounds[0][0]) | (bounds[1][1] - bounds[1][0])).simd_lt(0);
+        let shows = !strip_bits(empty | triangles.slip_through(whole)) & first_in_strip::<S>(facing_us - first);
+        let words = load_strip(s, &list[first..]) | reach(bounds);
+        store_strip::<S>(&mut list[count..], squeeze(words, shows));
         count += shows.count_ones() as usize;
     }
     count

@@ -208,7 +208,7 @@ impl Packer<'_> {
         if triangles == 0 {
             return Ok(());
         }
-        let extent = pack::fill(s, self.pack, Header { triangles, ..header }, vertices, self.survivors);
+        let extent = pack::fill(s, self.pack, Header { triangles, ..header }, vertices, &self.survivors.words);
         self.bins.add(self.pack, extent)
     }
 }

@@ -20,7 +20,8 @@ pub fn look_up<S: Simd, const N: usize>(s: S, tables: [&[i32]; N], corners: &[i3
         }
         return found;
     }
-    let corners: &[[u8; 4]] = bytemuck::cast_slice(corners);
+    // Bytes come quicker from memory than out of a vector that the caller may have loaded them into.
+    let corners: &[[u8; 4]] = &std::hint::black_box(bytemuck::cast_slice(corners))[..corners.len()];
     each!(3, |i| {
         let [low, high] = each!(2, |half| {
             let index = each!(8, |lane| usize::from(corners[(8 * half + lane) % corners.len()][i]) % 64);

@@ -59,7 +59,10 @@ pub fn first_in_strip<S: Simd>(count: usize) -> u32 {
 
 #[inline(always)]
 pub fn strip_bits<S: Simd>(mask: Mask<S>) -> u32 {
-    bits(mask) & first_lanes(strip_lanes::<S>())
+    match strips::<S>() {
+        1 => bits(mask),
+        _ => mask.token().split_mask32x16(mask).0.to_bitmask() as u32,
+    }
 }
 
 /// Reads each lane as the bits of two lines, and gives a bit for each of their strips that has any set.

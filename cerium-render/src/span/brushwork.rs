@@ -84,8 +84,12 @@ impl Brushwork {
         }
 
         each!(2, |half| set_strip(&mut self.tints[half], 0, base.0[half].bitcast::<Ints<S>>()));
+        let mut next_w = 1.0 / over_w.on(s, strips.trailing_zeros() as usize);
+        let mut later = strips;
         for strip in ones(if textured || TINTS > 0 { strips } else { 0 }) {
-            let w = 1.0 / over_w.on(s, strip);
+            // Dividing is slow, so it runs a strip ahead.
+            later &= later - 1;
+            let w = std::mem::replace(&mut next_w, 1.0 / over_w.on(s, later.trailing_zeros() as usize));
             let place = frame.fix([u.on(s, strip) * w, v.on(s, strip) * w]);
             set_strip(&mut self.places, strip, place.bitcast::<Ints<S>>());
             indices.push(Window::index(place));

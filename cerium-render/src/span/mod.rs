@@ -228,7 +228,7 @@ fn draw_pack<S: Simd>(s: S, canvas: &mut Canvas, tools: &mut Tools, pack: &Pack,
         (&pack.words[pack.header.first_triangle()..], pack.header.triangles as usize, 0);
     for first in (0..all).step_by(strip_lanes::<S>()) {
         let (words, region) = (load_strip(s, &words[first..]), pack.origin.map(|pixel| pixel >> REGION.ilog2()));
-        let here = bits(reaches(words, region)) & first_in_strip::<S>(all - first);
+        let here = strip_bits(reaches(words, region)) & first_in_strip::<S>(all - first);
         store_strip::<S>(&mut triangles[count..], squeeze(words, here));
         count += here.count_ones() as usize;
     }

@@ -41,7 +41,7 @@ pub fn draw<S: Simd>(
         let mut count = 0;
         while next < lines.count && count < HELPING {
             let (spans, rows) = cover(&sides, lines.strip_from(next));
-            let covered = bits(spans.show()) & first_in_strip::<S>(lines.count - next);
+            let covered = strip_bits(spans.show()) & first_in_strip::<S>(lines.count - next);
             let depth = polygons.planes.pick(DEPTH, spans.polygon());
             store_strip::<S>(&mut list.spans[count..], squeeze(spans.0, covered));
             each!(2, |i| store_strip::<S>(&mut list.depths[i][count..], squeeze([depth.on_row(rows), depth.dx][i].bitcast::<Ints<S>>(), covered)));
@@ -53,7 +53,7 @@ pub fn draw<S: Simd>(
         let mut showing = 0;
         for first in (0..count).step_by(strip_lanes::<S>()) {
             let spans = Spans(load_strip(s, &list.spans[first..]));
-            let show = bits(spans.show()) & first_in_strip::<S>(count - first);
+            let show = strip_bits(spans.show()) & first_in_strip::<S>(count - first);
             store_strip::<S>(&mut list.depths[0][showing..], squeeze(spans.0, show));
             showing += show.count_ones() as usize;
         }
