@@ -29,6 +29,18 @@ pub struct Edge<S: Simd> {
     pub dy: Ints<S>,
 }
 
+impl<S: Simd> Edge<S> {
+    /// The edges of one of a strip of triangles, in every lane.
+    #[inline(always)]
+    pub fn splat(edges: &[Self; 3], triangle: usize) -> [Self; 3] {
+        let lane = int(edges[0].at.simd, triangle as i32);
+        each!(3, |i| {
+            let [at, dx, dy] = each!(3, |part| pick_in_strip([edges[i].at, edges[i].dx, edges[i].dy][part], lane));
+            Self { at, dx, dy }
+        })
+    }
+}
+
 /// The first and last pixel centres that lie between two coordinates.
 #[inline(always)]
 pub fn pixels_between<S: Simd>(low: Ints<S>, high: Ints<S>) -> [Ints<S>; 2] {

@@ -24,6 +24,8 @@ pub type PolygonPack = [Line; (HEADER_WORDS + MAX_PLANES * MAX_VERTICES + MAX_TR
 /// A triangle is a word of three corners, a byte each and clockwise, and a byte of [`reach`].
 /// This bit, which no corner needs, says that it shows its back.
 pub const BACK: i32 = 1 << 23;
+/// Another such bit, for a triangle that is not [small](crate::fill_rule::SMALL).
+pub const LARGE: i32 = 1 << 22;
 /// The bits of the corners.
 pub const CORNERS: i32 = 0x3f_3f3f;
 

@@ -1,10 +1,10 @@
 //! Drops the triangles that cannot show: those that face away, lie off the picture or miss every pixel.
 
 use super::vertices::Vertices;
-use crate::fill_rule::Triangles;
+use crate::fill_rule::{SMALL, Triangles};
 use crate::lanes::*;
 use crate::meshlet::MAX_TRIANGLES;
-use crate::polygon_pack::{BACK, X, Y, reach};
+use crate::polygon_pack::{BACK, LARGE, X, Y, reach};
 use crate::view::View;
 use bytemuck::{Pod, Zeroable};
 
@@ -65,7 +65,8 @@ pub fn cull<S: Simd>(
         let bounds = each!(2, |axis| [whole[axis][0].max(0), whole[axis][1].min(view.size[axis] - 1)]);
         let empty = ((bounds[0][1] - bounds[0][0]) | (bounds[1][1] - bounds[1][0])).simd_lt(0);
         let shows = !strip_bits(empty | triangles.slip_through(whole)) & first_in_strip::<S>(facing_us - first);
-        let words = load_strip(s, &list[first..]) | reach(bounds);
+        let large = (whole[0][1] - whole[0][0]).max(whole[1][1] - whole[1][0]).simd_ge(SMALL as i32);
+        let words = load_strip(s, &list[first..]) | (large.to_vector() & LARGE) | reach(bounds);
         store_strip::<S>(&mut list[count..], squeeze(words, shows));
         count += shows.count_ones() as usize;
     }

@@ -2,9 +2,10 @@
 
 use super::Brush;
 use super::planes::{DEPTH, Planes};
-use super::polygons::{Pack, Polygons};
+use super::polygons::{Pack, Polygons, Run};
 use super::region::{COLUMNS, REGION, Region, xs};
 use super::spans;
+use crate::fill_rule::Edge;
 use crate::lanes::*;
 use crate::material::Paint;
 use crate::tapestry::TILE;
@@ -82,17 +83,13 @@ impl Insight {
 /// Draws the left and top edges of polygons where they show. The other edges belong to their neighbours.
 #[simd]
 #[inline(never)]
-pub fn outline<S: Simd>(
-    s: S,
-    region: &mut Region,
-    pack: &Pack,
-    words: &[i32],
-    lanes: u32,
-    planes: &mut Planes,
-) {
-    let mut polygons = Polygons::new(s, pack, words, lanes, planes);
-    for lane in ones(polygons.small | polygons.large) {
-        let (edges, depth) = (polygons.edges_of(lane), polygons.planes.splat(s, DEPTH, lane));
+pub fn outline<S: Simd>(s: S, region: &mut Region, pack: &Pack, run: Run, planes: &mut Planes) {
+    for first in 0..run.count {
+        let polygons = Polygons::new(s, pack, run, first, planes);
+        if polygons.lanes & 1 == 0 {
+            continue;
+        }
+        let (edges, depth) = (Edge::splat(&polygons.triangles.edges(), 0), polygons.planes.splat(s, DEPTH, 0));
         for top in (0..REGION).step_by(LANES) {
             let [here, above] = each!(2, |up| {
                 let rows = lane_numbers(s) + (top as i32 - up as i32);

@@ -4,10 +4,10 @@
 //! pixel is shaded once.
 
 use super::planes::{DEPTH, Plane, Planes, TINT};
-use super::polygons::Polygons;
+use super::polygons::{Pack, Polygons, Run};
 use super::region::{self, COLUMNS, REGION, Region, xs};
-use super::{Brush, Canvas, DEPTH_SLACK, batch, spans, stroke};
-use crate::fill_rule;
+use super::{Brush, Canvas, DEPTH_SLACK, Tools, batch, spans, stroke};
+use crate::fill_rule::{self, Edge};
 use crate::lanes::*;
 use crate::material::Coat;
 use bytemuck::{Pod, Zeroable};
@@ -67,6 +67,21 @@ impl Piece {
     }
 }
 
+/// Queues what shows of some large triangles, in order.
+#[simd]
+#[inline(never)]
+pub fn draw<S: Simd>(s: S, canvas: &mut Canvas, tools: &mut Tools, pack: &Pack, run: Run) -> Result {
+    align_stack();
+    for first in run.strips::<S>() {
+        let mut polygons = Polygons::new(s, pack, run, first, &mut tools.planes);
+        let edges = polygons.triangles.edges();
+        for lane in ones(polygons.lanes) {
+            tools.queue.add(s, canvas, &tools.brush, &mut polygons, &edges, lane)?;
+        }
+    }
+    Ok(())
+}
+
 impl Queue {
     pub fn clear(&mut self) {
         (self.count, self.opaque) = ([0; 2], [0; 2]);
@@ -80,12 +95,13 @@ impl Queue {
 
     /// Adds the pieces of the polygon in `lane` that pass the depth test.
     #[inline(always)]
-    pub(super) fn add<S: Simd>(
+    fn add<S: Simd>(
         &mut self,
         s: S,
         canvas: &mut Canvas,
         brush: &Brush,
         polygons: &mut Polygons<S>,
+        edges: &[Edge<S>; 3],
         lane: usize,
     ) -> Result {
         let [columns, rows] = each!(2, |axis| each!(2, |end| polygons.bounds[axis][end][lane % strip_lanes::<S>()] as usize));
@@ -99,7 +115,7 @@ impl Queue {
         }
         let ([mut count, polygon], opaque) = (self.count, brush.paint.coat() == Coat::Opaque);
         let (depth, region) = (polygons.planes.splat(s, DEPTH, lane), &mut *canvas.region);
-        let (clear, edges) = (region.clear_cells(farthest), polygons.edges_of(lane));
+        let (clear, edges) = (region.clear_cells(farthest), Edge::splat(edges, lane));
         let bands = open.trailing_zeros() as usize / COLUMNS..open.ilog2() as usize / COLUMNS + 1;
         for band in bands.clone() {
             let rows = lane_numbers(s) + (band * LANES) as i32;

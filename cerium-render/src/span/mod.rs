@@ -30,14 +30,14 @@ pub use region::REGION;
 use crate::lanes::*;
 use crate::material::{Coat, Paint};
 use crate::meshlet::MAX_TRIANGLES;
-use crate::polygon_pack::{HEADER_WORDS, Header, Label, PolygonPack, reaches};
+use crate::polygon_pack::{HEADER_WORDS, Header, LARGE, Label, PolygonPack};
 use crate::view::View;
 use crate::{Insight, Settings};
 use batch::Batch;
 use bin::Bin;
 use bytemuck::{Pod, Zeroable};
 use cerium_core::{Pages, Reach, Rect, Resident, Result, Spe};
-use polygons::{Pack, Polygons};
+use polygons::{Pack, Run};
 use region::Region;
 use std::slice::from_mut;
 use tile_cache::TileCache;
@@ -97,6 +97,7 @@ impl<'a> Canvas<'a> {
 #[repr(C)]
 struct Desk {
     pack: PolygonPack,
+    triangles: [[i32; MAX_TRIANGLES + LANES]; 2],
     tools: Tools,
 }
 
@@ -105,7 +106,6 @@ struct Desk {
 struct Tools {
     planes: planes::Planes,
     lines: small::List,
-    triangles: [i32; MAX_TRIANGLES + LANES],
     queue: large::Queue,
     brush: Brush,
 }
@@ -175,7 +175,7 @@ struct Pass<'a> {
 fn draw_bin<'a, S: Simd>(
     s: S,
     canvas: &mut Canvas,
-    Desk { pack: lines, tools }: &mut Desk,
+    Desk { pack: lines, triangles, tools }: &mut Desk,
     bin: &mut Bin<'a, impl Iterator<Item = Reach<'a, Label>>>,
     &Pass { packs, paints, settings, origin, perspective, outlines }: &Pass,
 ) -> Result {
@@ -205,7 +205,7 @@ fn draw_bin<'a, S: Simd>(
                 (header.material, header.draw, header.varyings.tints.into());
             settings.insight.inspect(|insight| insight.mark_brush(brush));
             let pack = Pack { header, words, origin, perspective, cells, nearest };
-            draw_pack(s, canvas, tools, &pack, outlines)?;
+            draw_pack(s, canvas, tools, triangles, &pack, outlines)?;
         }
         bin.next_helping()?;
     }
@@ -213,54 +213,41 @@ fn draw_bin<'a, S: Simd>(
     batch::shade(s, canvas)
 }
 
-#[simd]
-#[inline(never)]
-fn draw_pack<S: Simd>(s: S, canvas: &mut Canvas, tools: &mut Tools, pack: &Pack, outlines: bool) -> Result {
-    align_stack();
-    let Tools { planes, lines, triangles, queue, brush } = tools;
-    let blended = brush.paint.coat() == Coat::Blend;
-    if blended {
-        queue.shade_opaque(s, canvas)?;
+#[inline(always)]
+fn draw_pack<S: Simd>(
+    s: S,
+    canvas: &mut Canvas,
+    tools: &mut Tools,
+    lists: &mut [[i32; MAX_TRIANGLES + LANES]; 2],
+    pack: &Pack,
+    outlines: bool,
+) -> Result {
+    let coat = tools.brush.paint.coat();
+    if coat == Coat::Blend {
+        tools.queue.shade_opaque(s, canvas)?;
     }
-
-    // Leaving out the triangles of other regions fills the lanes of all that follows.
-    let (words, all, mut count) =
-        (&pack.words[pack.header.first_triangle()..], pack.header.triangles as usize, 0);
-    for first in (0..all).step_by(strip_lanes::<S>()) {
-        let (words, region) = (load_strip(s, &words[first..]), pack.origin.map(|pixel| pixel >> REGION.ilog2()));
-        let here = strip_bits(reaches(words, region)) & first_in_strip::<S>(all - first);
-        store_strip::<S>(&mut triangles[count..], squeeze(words, here));
-        count += here.count_ones() as usize;
-    }
-    // Idle lanes would read stray integers as floats, and arithmetic on those tiny numbers is very slow.
-    store_strip::<S>(&mut triangles[count..], int(s, words[0]));
-
-    for first in (0..count).step_by(strip_lanes::<S>()) {
-        let (words, lanes) = (&triangles[first..][..strip_lanes::<S>()], first_in_strip::<S>(count - first));
-        if outlines {
-            insight::outline(s, canvas.region, pack, words, lanes, planes);
-            continue;
+    // Only blending cares about the order, and so lets a large polygon part the small ones.
+    let [small, large] = pack.sift(s, lists, coat != Coat::Blend && !outlines);
+    if outlines {
+        insight::outline(s, canvas.region, pack, small, &mut tools.planes);
+    } else if coat == Coat::Blend {
+        let mut words = small.words;
+        for alike in small.words[..small.count].chunk_by(|a, b| a & LARGE == b & LARGE) {
+            let draw = if alike[0] & LARGE == 0 { small::draw } else { large::draw };
+            draw(s, canvas, tools, pack, Run { words, count: alike.len() })?;
+            words = &words[alike.len()..];
         }
-        let mut polygons = Polygons::new(s, pack, words, lanes, planes);
-        let (mut small, mut large) = (polygons.small, polygons.large);
-        while small | large != 0 {
-            // Only blending cares about the order, and so lets a large polygon part the small ones.
-            let next = large.trailing_zeros() as usize;
-            let before = if blended { small & first_lanes(next) } else { small };
-            if before != 0 {
-                queue.shade_sheer(s, canvas)?;
-                small::draw(s, canvas, lines, brush, &mut polygons, before)?;
-                canvas.region.touch(if blended { 0 } else { pack.cells }, float(s, pack.nearest));
-            }
-            if large != 0 {
-                queue.add(s, canvas, brush, &mut polygons, next)?;
-            }
-            (small, large) = (small & !before, large & large.wrapping_sub(1));
+    } else {
+        if small.count > 0 {
+            small::draw(s, canvas, tools, pack, small)?;
+        }
+        if large.count > 0 {
+            large::draw(s, canvas, tools, pack, large)?;
         }
     }
-    if brush.paint.coat() == Coat::CutOut {
+    if coat == Coat::CutOut {
         // The sooner it has claimed its pixels, the more it hides.
-        queue.shade_sheer(s, canvas)?;
+        tools.queue.shade_sheer(s, canvas)?;
         canvas.region.touch(pack.cells, float(s, pack.nearest));
     }
     Ok(())

@@ -2,9 +2,10 @@
 
 use super::planes::{self, Planes, Slopes};
 use super::region::REGION;
-use crate::fill_rule::{Edge, SMALL, SUBPIXELS, Triangles};
+use crate::fill_rule::{SUBPIXELS, Triangles};
 use crate::lanes::*;
-use crate::polygon_pack::{self, BACK, Header, VARYINGS, X, Y};
+use crate::meshlet::MAX_TRIANGLES;
+use crate::polygon_pack::{self, BACK, Header, LARGE, VARYINGS, X, Y, reaches};
 
 /// A polygon pack in the store, as one region sees it.
 #[derive(Clone, Copy)]
@@ -20,6 +21,26 @@ pub struct Pack<'a> {
 }
 
 impl Pack<'_> {
+    /// Lists the triangles that may touch the region, which fills the lanes of all that follows.
+    /// If told to `part` them, it gives the large ones a list of their own.
+    #[inline(always)]
+    pub fn sift<'a, S: Simd>(&self, s: S, lists: &'a mut [[i32; MAX_TRIANGLES + LANES]; 2], part: bool) -> [Run<'a>; 2] {
+        let all = Run { words: &self.words[self.header.first_triangle()..], count: self.header.triangles.into() };
+        let (region, mut counts) = (self.origin.map(|pixel| pixel >> REGION.ilog2()), [0; 2]);
+        for first in all.strips::<S>() {
+            let words = load_strip(s, &all.words[first..]);
+            let here = strip_bits(reaches(words, region)) & first_in_strip::<S>(all.count - first);
+            let large = if part { strip_bits((words & LARGE).simd_ne(0)) } else { 0 };
+            each!(2, |i| {
+                let wanted = here & [!large, large][i];
+                store_strip::<S>(&mut lists[i][counts[i]..], squeeze(words, wanted));
+                counts[i] += wanted.count_ones() as usize;
+            });
+        }
+        each!(2, |i| store_strip::<S>(&mut lists[i][counts[i]..], int(s, all.words[0])));
+        each!(2, |i| Run { words: &lists[i], count: counts[i] })
+    }
+
     /// Some planes' numbers at the corners of a strip of triangles.
     #[inline(always)]
     fn at_corners<S: Simd, const N: usize>(
@@ -37,6 +58,22 @@ fn as_floats<S: Simd>(corners: [Ints<S>; 3]) -> [Floats<S>; 3] {
     each!(3, |i| corners[i].bitcast())
 }
 
+/// Some of a pack's triangles.
+#[derive(Clone, Copy)]
+pub struct Run<'a> {
+    /// Others follow, to fill a strip. Stray numbers would make for floats so tiny that arithmetic is slow.
+    pub words: &'a [i32],
+    pub count: usize,
+}
+
+impl Run<'_> {
+    /// Where each of its strips starts.
+    #[inline(always)]
+    pub fn strips<S: Simd>(self) -> impl Iterator<Item = usize> {
+        (0..self.count.div_ceil(strip_lanes::<S>())).map(|strip| strip * strip_lanes::<S>())
+    }
+}
+
 pub struct Polygons<'a, S: Simd> {
     pack: &'a Pack<'a>,
     s: S,
@@ -46,33 +83,30 @@ pub struct Polygons<'a, S: Simd> {
     has_varyings: bool,
     /// Zero where the light varies.
     even_lights: Floats<S>,
-    /// The lanes of each kind that touch the region.
-    pub small: u32,
-    pub large: u32,
+    /// Those that touch the region.
+    pub lanes: u32,
     /// The first and last column, then row, inside the region.
     pub bounds: [[Ints<S>; 2]; 2],
     pub triangles: Triangles<S>,
-    edges: Option<[Edge<S>; 3]>,
     /// Only the depth plane is there until [`Self::set_up_varyings`].
     pub planes: &'a mut Planes,
 }
 
 impl<'a, S: Simd> Polygons<'a, S> {
-    /// Sets up `lanes` of the triangle `words` as far as visibility needs.
+    /// Sets up a strip of `triangles`, from `first` on, as far as visibility needs.
     #[inline(always)]
-    pub fn new(s: S, pack: &'a Pack, words: &'a [i32], lanes: u32, planes: &'a mut Planes) -> Self {
+    pub fn new(s: S, pack: &'a Pack, triangles: Run<'a>, first: usize, planes: &'a mut Planes) -> Self {
+        let (words, lanes) = (&triangles.words[first..][..strip_lanes::<S>()], first_in_strip::<S>(triangles.count - first));
         let [x, y, depths] = pack.at_corners(s, [X, Y, polygon_pack::DEPTH], words);
         let [x, y] = each!(2, |axis| each!(3, |i| [x, y][axis][i] - pack.origin[axis] * SUBPIXELS));
         let triangles = Triangles { x, y };
-        let whole @ [[left, right], [top, bottom]] = triangles.pixel_bounds();
-        let small = strip_bits((right - left).max(bottom - top).simd_lt(SMALL as i32));
+        let whole = triangles.pixel_bounds();
         let bounds @ [columns, rows] =
             each!(2, |axis| [whole[axis][0].max(0), whole[axis][1].min(REGION as i32 - 1)]);
         let lanes = lanes & strip_bits(columns[0].simd_le(columns[1]) & rows[0].simd_le(rows[1]));
 
         let (slopes, depths) = (Slopes::new(&triangles), as_floats(depths));
         planes.set(planes::DEPTH, slopes.plane(depths));
-        let (small, large) = (lanes & small, lanes & !small);
         Self {
             s,
             pack,
@@ -81,11 +115,9 @@ impl<'a, S: Simd> Polygons<'a, S> {
             depths,
             has_varyings: false,
             even_lights: float(s, 0.0),
-            small,
-            large,
+            lanes,
             bounds,
             triangles,
-            edges: None,
             planes,
         }
     }
@@ -95,21 +127,6 @@ impl<'a, S: Simd> Polygons<'a, S> {
     pub fn depth_range(&self, lane: usize) -> [Floats<S>; 2] {
         let ([a, b, c], lane) = (self.depths, int(self.s, lane as i32));
         [pick_in_strip(a.min(b).min(c), lane), pick_in_strip(a.max(b).max(c), lane)]
-    }
-
-    /// One large polygon's edges, in every lane.
-    #[inline(always)]
-    pub fn edges_of(&mut self, lane: usize) -> [Edge<S>; 3] {
-        let edges = match &self.edges {
-            Some(edges) => edges,
-            None => self.edges.insert(self.triangles.edges()),
-        };
-        let lane = int(self.s, lane as i32);
-        each!(3, |i| Edge {
-            at: pick_in_strip(edges[i].at, lane),
-            dx: pick_in_strip(edges[i].dx, lane),
-            dy: pick_in_strip(edges[i].dy, lane)
-        })
     }
 
     /// The light on a polygon whose only tint that is, if it is the same all over, as on any flat face.

@@ -1,10 +1,10 @@
 //! Small polygons. Each would leave most lanes idle, so the spans of several share their vectors.
 
 use super::planes::DEPTH;
-use super::polygons::Polygons;
+use super::polygons::{Pack, Polygons, Run};
 use super::region::{COLUMNS, Region, xs};
 use super::spans::{self, Spans};
-use super::{Brush, Canvas};
+use super::{Brush, Canvas, Tools};
 use crate::fill_rule::{SMALL, Sides};
 use crate::lanes::*;
 use crate::material::Coat;
@@ -25,17 +25,24 @@ pub struct List {
     depths: [[i32; ROOM]; 2],
 }
 
-/// Draws the polygons in `lanes`, in order.
+/// Draws some small triangles, in order.
+#[simd]
+#[inline(never)]
+pub fn draw<S: Simd>(s: S, canvas: &mut Canvas, tools: &mut Tools, pack: &Pack, run: Run) -> Result {
+    align_stack();
+    tools.queue.shade_sheer(s, canvas)?;
+    for first in run.strips::<S>() {
+        let mut polygons = Polygons::new(s, pack, run, first, &mut tools.planes);
+        draw_strip(s, canvas, &mut tools.lines, &tools.brush, &mut polygons)?;
+    }
+    let blended = tools.brush.paint.coat() == Coat::Blend;
+    canvas.region.touch(if blended { 0 } else { pack.cells }, float(s, pack.nearest));
+    Ok(())
+}
+
 #[inline(always)]
-pub fn draw<S: Simd>(
-    s: S,
-    canvas: &mut Canvas,
-    list: &mut List,
-    brush: &Brush,
-    polygons: &mut Polygons<S>,
-    lanes: u32,
-) -> Result {
-    let (lines, sides) = (Lines::new(polygons, mask(s, lanes)), polygons.triangles.sides());
+fn draw_strip<S: Simd>(s: S, canvas: &mut Canvas, list: &mut List, brush: &Brush, polygons: &mut Polygons<S>) -> Result {
+    let (lines, sides) = (Lines::new(polygons, mask(s, polygons.lanes)), polygons.triangles.sides());
     let mut next = 0;
     while next < lines.count {
         let mut count = 0;
