@@ -1,10 +1,11 @@
 //! Sends polygon packs to main memory, and lists each in the bin of every row of regions that it touches.
 
 use super::pack::Extent;
-use crate::lanes::Line;
+use crate::lanes::{LANES, Line};
 use crate::polygon_pack::Label;
 use crate::span::REGION;
-use cerium_core::{Appender, Result, Spe};
+use bytemuck::{Pod, Zeroable};
+use cerium_core::{Appender, PageAddress, Result, Spe};
 
 /// Labels leave the store in pages of up to this many.
 pub const PAGE: usize = 64;
@@ -15,18 +16,44 @@ pub struct Bins<'a> {
     size: [i32; 2],
     pages: &'a mut [[Label; PAGE]],
     counts: &'a mut [usize],
+    /// Packs that are sent but not yet listed, and how many.
+    held: &'a mut [Sent; LANES],
+    holding: usize,
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Sent {
+    address: PageAddress,
+    extent: Extent,
 }
 
 impl<'a> Bins<'a> {
     /// For a picture of `size`.
     pub fn new(spe: &'a Spe, packs: Appender<'a>, size: [i32; 2]) -> Result<Self> {
         let bins = (size[1] as usize).div_ceil(REGION);
-        Ok(Self { spe, packs, size, pages: spe.alloc_stale(bins)?, counts: spe.alloc(bins)? })
+        Ok(Self { spe, packs, size, pages: spe.alloc_stale(bins)?, counts: spe.alloc(bins)?, held: spe.alloc_one_stale()?, holding: 0 })
+    }
+
+    /// Sends a pack. One that comes `late` is listed only by [`Self::catch_up`].
+    #[inline(always)]
+    pub fn add(&mut self, pack: &[Line], extent: Extent, late: bool) -> Result {
+        let sent = Sent { address: self.spe.append_unlisted(&self.packs, &pack[..extent.lines as usize])?, extent };
+        if late && self.holding < LANES {
+            self.held[self.holding] = sent;
+            self.holding += 1;
+            return Ok(());
+        }
+        self.list(sent)
     }
 
     #[inline(always)]
-    pub fn add(&mut self, pack: &[Line], extent: Extent) -> Result {
-        let address = self.spe.append_unlisted(&self.packs, &pack[..extent.lines])?;
+    pub fn catch_up(&mut self) -> Result {
+        (0..std::mem::take(&mut self.holding)).try_for_each(|index| self.list(self.held[index]))
+    }
+
+    #[inline(always)]
+    fn list(&mut self, Sent { address, extent }: Sent) -> Result {
         let [columns, [top, bottom]] = [0, 1]
             .map(|axis| extent.pixels[axis].map(|pixel| pixel.min(self.size[axis] - 1).max(0) as usize));
         for bin in top / REGION..bottom / REGION + 1 {

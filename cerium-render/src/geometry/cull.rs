@@ -15,8 +15,8 @@ type List = [i32; MAX_TRIANGLES + LANES];
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct Survivors {
-    /// As a polygon pack holds them.
-    pub words: List,
+    /// As a polygon pack holds them, in two lists.
+    pub words: [List; 2],
     /// Between the two sieves, the x and y of their corners.
     corners: [[List; 3]; 2],
 }
@@ -26,9 +26,11 @@ pub struct Survivors {
 pub struct Facing {
     pub mirrored: bool,
     pub two_sided: bool,
+    /// Whether those that show their backs go to the second list.
+    pub backs_apart: bool,
 }
 
-/// Keeps the triangles that may show, in order and turned clockwise. Returns how many.
+/// Keeps the triangles that may show, in order and turned clockwise. Returns how many each list has.
 #[inline(always)]
 pub fn cull<S: Simd>(
     s: S,
@@ -36,8 +38,8 @@ pub fn cull<S: Simd>(
     facing: Facing,
     vertices: &Vertices,
     triangles: &[Line],
-    Survivors { words: list, corners }: &mut Survivors,
-) -> usize {
+    Survivors { words: [list, backs], corners }: &mut Survivors,
+) -> [usize; 2] {
     let mut facing_us = 0;
     for strip in triangles.as_flattened().chunks_exact(strip_lanes::<S>()) {
         let [x, y] = look_up(s, [X, Y].map(|axis| vertices.planes[axis].as_flattened()), strip);
@@ -57,7 +59,7 @@ pub fn cull<S: Simd>(
         facing_us += shows.count_ones() as usize;
     }
 
-    let mut count = 0;
+    let mut counts = [0; 2];
     for first in (0..facing_us.min(MAX_TRIANGLES)).step_by(strip_lanes::<S>()) {
         let [x, y] = each!(2, |axis| each!(3, |i| load_strip(s, &corners[axis][i][first..])));
         let triangles = Triangles { x, y };
@@ -67,8 +69,12 @@ pub fn cull<S: Simd>(
         let shows = !strip_bits(empty | triangles.slip_through(whole)) & first_in_strip::<S>(facing_us - first);
         let large = (whole[0][1] - whole[0][0]).max(whole[1][1] - whole[1][0]).simd_ge(SMALL as i32);
         let words = load_strip(s, &list[first..]) | (large.to_vector() & LARGE) | reach(bounds);
-        store_strip::<S>(&mut list[count..], squeeze(words, shows));
-        count += shows.count_ones() as usize;
+        let apart = if facing.backs_apart { strip_bits((words & BACK).simd_ne(0)) } else { 0 };
+        each!(2, |i| {
+            let wanted = shows & [!apart, apart][i];
+            store_strip::<S>(&mut [&mut *list, &mut *backs][i][counts[i]..], squeeze(words, wanted));
+            counts[i] += wanted.count_ones() as usize;
+        });
     }
-    count
+    counts
 }

@@ -19,7 +19,7 @@ pub use deform::{Deformer, deform};
 pub use vertices::attribute;
 
 use crate::lanes::*;
-use crate::material::Paint;
+use crate::material::{Coat, Paint};
 use crate::meshlet::{Group, MAX_LINES, MAX_VERTICES};
 use crate::polygon_pack::{Header, PolygonPack, Varyings};
 use crate::sight::Meshes;
@@ -104,7 +104,9 @@ pub fn task<'a, S: Simd>(
         let world = if skinned { Affine3A::IDENTITY } else { draw.world() };
         let (to_clip, daylight) = (Transform::splat(s, &(view.world_to_clip * world)), Daylight::new(&world));
         let mirrored = if skinned { draw.is_mirrored() } else { daylight.mirrored };
-        let facing = Facing { mirrored, two_sided: paint.is_two_sided() };
+        // Backs mostly lie behind fronts. In packs that come later, they are dropped whole.
+        let backs_apart = paint.is_two_sided() && paint.coat() != Coat::Blend;
+        let facing = Facing { mirrored, two_sided: paint.is_two_sided(), backs_apart };
         let [centre, reach] =
             each!(2, |i| each!(3, |axis| [&group.centre, &group.reach][i][axis].simd_into(s)));
         // A pose takes meshlets out of their boxes.
@@ -146,6 +148,7 @@ pub fn task<'a, S: Simd>(
                 clip(s, &mut packer, clipper, header, facing, vertices, triangles)?;
             }
         }
+        packer.bins.catch_up()?;
     }
     packer.bins.finish()
 }
@@ -185,7 +188,7 @@ fn widen<S: Simd>(
     strokes: &[Line],
 ) -> Result {
     // A quad shows whichever way its corners run, and always with the front's light.
-    let facing = Facing { mirrored: false, two_sided: true };
+    let facing = Facing { mirrored: false, two_sided: true, backs_apart: false };
     header.varyings.sides = 1;
     for strokes in strokes {
         let triangles = strokes::widen(s, &packer.view, header.varyings, vertices, strokes, quads);
@@ -204,11 +207,16 @@ impl Packer<'_> {
         (vertices, lines, triangles): (&mut Vertices, usize, &[Line]),
     ) -> Result {
         vertices.project(s, &self.view, lines);
-        let triangles = cull::cull(s, &self.view, facing, vertices, triangles, self.survivors) as u16;
-        if triangles == 0 {
-            return Ok(());
+        let counts = cull::cull(s, &self.view, facing, vertices, triangles, self.survivors);
+        let sides = if facing.backs_apart { 1 } else { header.varyings.sides };
+        for (side, (words, count)) in self.survivors.words.iter().zip(counts).enumerate() {
+            if count > 0 {
+                let tints = side.min(usize::from(header.varyings.sides) - 1);
+                let header = Header { triangles: count as u16, varyings: Varyings { sides, ..header.varyings }, ..header };
+                let extent = pack::fill(s, self.pack, header, vertices, words, tints);
+                self.bins.add(self.pack, extent, side == 1)?;
+            }
         }
-        let extent = pack::fill(s, self.pack, Header { triangles, ..header }, vertices, &self.survivors.words);
-        self.bins.add(self.pack, extent)
+        Ok(())
     }
 }

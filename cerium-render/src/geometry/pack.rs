@@ -4,18 +4,21 @@ use super::vertices::{Plane, Vertices};
 use crate::fill_rule::pixels_between;
 use crate::lanes::*;
 use crate::meshlet::MAX_VERTICES;
+use bytemuck::{Pod, Zeroable};
 use fearless_simd::{u8x64, u64x8};
 use crate::polygon_pack::{CORNERS, DEPTH, HEADER_WORDS, Header, PolygonPack, X, Y};
 
 /// How much a finished pack holds, and where on the screen.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
 pub struct Extent {
-    pub lines: usize,
+    pub lines: u32,
     /// The first and last column, then row. They may lie off the picture.
     pub pixels: [[i32; 2]; 2],
     pub nearest: f32,
 }
 
-/// Fills `pack` with the first `header.triangles` of `triangles`.
+/// Fills `pack` with the first `header.triangles` of `triangles`, and the tints from `side` on.
 #[inline(always)]
 pub fn fill<S: Simd>(
     s: S,
@@ -23,6 +26,7 @@ pub fn fill<S: Simd>(
     mut header: Header,
     vertices: &Vertices,
     triangles: &[i32],
+    side: usize,
 ) -> Extent {
     let (words, count) = (pack.as_flattened_mut(), header.triangles as usize);
     let used = triangles[..count].iter().fold(0_u64, |used, &triangle| {
@@ -31,8 +35,8 @@ pub fn fill<S: Simd>(
     header.vertices = used.count_ones() as u16;
     words[..HEADER_WORDS].copy_from_slice(bytemuck::cast_slice(&[header]));
 
-    let planes = header.varyings.end();
-    for (index, plane) in vertices.planes[..planes].iter().enumerate() {
+    for index in 0..header.varyings.end() {
+        let plane = &vertices.planes[index + if index < header.varyings.tint(0) { 0 } else { side * header.varyings.tints as usize }];
         let to = words[header.plane(index)..].first_chunk_mut::<{ MAX_VERTICES + LANES }>().expect("a pack has room");
         for (strip, first) in (0..MAX_VERTICES).step_by(strip_lanes::<S>()).enumerate() {
             let before = (used & ((1 << first) - 1)).count_ones() as usize;
@@ -54,7 +58,7 @@ pub fn fill<S: Simd>(
         [first[0], last[0]]
     });
     Extent {
-        lines: (header.first_triangle() + count).div_ceil(LANES),
+        lines: (header.first_triangle() + count).div_ceil(LANES) as u32,
         pixels,
         nearest: f32::from_bits(depth[1].cast_unsigned()),
     }
