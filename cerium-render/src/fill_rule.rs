@@ -35,7 +35,8 @@ impl<S: Simd> Edge<S> {
     pub fn splat(edges: &[Self; 3], triangle: usize) -> [Self; 3] {
         let lane = int(edges[0].at.simd, triangle as i32);
         each!(3, |i| {
-            let [at, dx, dy] = each!(3, |part| pick_in_strip([edges[i].at, edges[i].dx, edges[i].dy][part], lane));
+            let [at, dx, dy] =
+                each!(3, |part| pick_in_strip([edges[i].at, edges[i].dx, edges[i].dy][part], lane));
             Self { at, dx, dy }
         })
     }
@@ -74,7 +75,8 @@ impl<S: Simd> Triangles<S> {
         }));
         let edges = each!(3, |from| {
             let (to, step) = ((from + 1) % 3, SUBPIXELS as f32);
-            let (at, dx, dy) = (x[from] * y[to] - y[from] * x[to] + 0.5, (y[from] - y[to]) * step, (x[to] - x[from]) * step);
+            let (at, dx, dy) =
+                (x[from] * y[to] - y[from] * x[to] + 0.5, (y[from] - y[to]) * step, (x[to] - x[from]) * step);
             each!(4, |pixel| [at, at + dx, at + dy, at + dx + dy][pixel].bitcast::<Ints<S>>())
         });
         let outside = each!(4, |pixel| edges[0][pixel] | edges[1][pixel] | edges[2][pixel]);
@@ -141,7 +143,10 @@ impl<S: Simd> Sides<S> {
     /// For each lane, the sides of the triangle that it names.
     #[inline(always)]
     pub fn pick(&self, triangles: Ints<S>) -> Self {
-        Self(each!(2, |side| each!(2, |edge| each!(2, |part| pick_in_strip(self.0[side][edge][part], triangles)))))
+        Self(each!(2, |side| each!(2, |edge| each!(2, |part| pick_in_strip(
+            self.0[side][edge][part],
+            triangles
+        )))))
     }
 
     /// The first and last pixel inside, on a row within the triangle's bounds.

@@ -32,13 +32,22 @@ impl<'a> Bins<'a> {
     /// For a picture of `size`.
     pub fn new(spe: &'a Spe, packs: Appender<'a>, size: [i32; 2]) -> Result<Self> {
         let bins = (size[1] as usize).div_ceil(REGION);
-        Ok(Self { spe, packs, size, pages: spe.alloc_stale(bins)?, counts: spe.alloc(bins)?, held: spe.alloc_one_stale()?, holding: 0 })
+        Ok(Self {
+            spe,
+            packs,
+            size,
+            pages: spe.alloc_stale(bins)?,
+            counts: spe.alloc(bins)?,
+            held: spe.alloc_one_stale()?,
+            holding: 0,
+        })
     }
 
     /// Sends a pack. One that comes `late` is listed only by [`Self::catch_up`].
     #[inline(always)]
     pub fn add(&mut self, pack: &[Line], extent: Extent, late: bool) -> Result {
-        let sent = Sent { address: self.spe.append_unlisted(&self.packs, &pack[..extent.lines as usize])?, extent };
+        let sent =
+            Sent { address: self.spe.append_unlisted(&self.packs, &pack[..extent.lines as usize])?, extent };
         if late && self.holding < LANES {
             self.held[self.holding] = sent;
             self.holding += 1;

@@ -66,7 +66,8 @@ pub fn cull<S: Simd>(
         let whole = triangles.pixel_bounds();
         let bounds = each!(2, |axis| [whole[axis][0].max(0), whole[axis][1].min(view.size[axis] - 1)]);
         let empty = ((bounds[0][1] - bounds[0][0]) | (bounds[1][1] - bounds[1][0])).simd_lt(0);
-        let shows = !strip_bits(empty | triangles.slip_through(whole)) & first_in_strip::<S>(facing_us - first);
+        let shows =
+            !strip_bits(empty | triangles.slip_through(whole)) & first_in_strip::<S>(facing_us - first);
         let large = (whole[0][1] - whole[0][0]).max(whole[1][1] - whole[1][0]).simd_ge(SMALL as i32);
         let words = load_strip(s, &list[first..]) | (large.to_vector() & LARGE) | reach(bounds);
         let apart = if facing.backs_apart { strip_bits((words & BACK).simd_ne(0)) } else { 0 };

@@ -212,7 +212,11 @@ impl Packer<'_> {
         for (side, (words, count)) in self.survivors.words.iter().zip(counts).enumerate() {
             if count > 0 {
                 let tints = side.min(usize::from(header.varyings.sides) - 1);
-                let header = Header { triangles: count as u16, varyings: Varyings { sides, ..header.varyings }, ..header };
+                let header = Header {
+                    triangles: count as u16,
+                    varyings: Varyings { sides, ..header.varyings },
+                    ..header
+                };
                 let extent = pack::fill(s, self.pack, header, vertices, words, tints);
                 self.bins.add(self.pack, extent, side == 1)?;
             }

@@ -4,9 +4,9 @@ use super::vertices::{Plane, Vertices};
 use crate::fill_rule::pixels_between;
 use crate::lanes::*;
 use crate::meshlet::MAX_VERTICES;
+use crate::polygon_pack::{CORNERS, DEPTH, HEADER_WORDS, Header, PolygonPack, X, Y};
 use bytemuck::{Pod, Zeroable};
 use fearless_simd::{u8x64, u64x8};
-use crate::polygon_pack::{CORNERS, DEPTH, HEADER_WORDS, Header, PolygonPack, X, Y};
 
 /// How much a finished pack holds, and where on the screen.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -36,8 +36,11 @@ pub fn fill<S: Simd>(
     words[..HEADER_WORDS].copy_from_slice(bytemuck::cast_slice(&[header]));
 
     for index in 0..header.varyings.end() {
-        let plane = &vertices.planes[index + if index < header.varyings.tint(0) { 0 } else { side * header.varyings.tints as usize }];
-        let to = words[header.plane(index)..].first_chunk_mut::<{ MAX_VERTICES + LANES }>().expect("a pack has room");
+        let plane = &vertices.planes
+            [index + if index < header.varyings.tint(0) { 0 } else { side * header.varyings.tints as usize }];
+        let to = words[header.plane(index)..]
+            .first_chunk_mut::<{ MAX_VERTICES + LANES }>()
+            .expect("a pack has room");
         for (strip, first) in (0..MAX_VERTICES).step_by(strip_lanes::<S>()).enumerate() {
             let before = (used & ((1 << first) - 1)).count_ones() as usize;
             store_strip::<S>(&mut to[before..], squeeze(strip_of(s, plane, strip), (used >> first) as u32));
@@ -48,7 +51,10 @@ pub fn fill<S: Simd>(
     for first in (0..count).step_by(LANES) {
         let triangles = load(s, &triangles[first..]);
         let corners = places.swizzle_dyn((triangles & CORNERS).to_bytes()).bitcast::<Ints<S>>();
-        store::<S>(&mut words[header.first_triangle() + first..], (corners & CORNERS) | (triangles & !CORNERS));
+        store::<S>(
+            &mut words[header.first_triangle() + first..],
+            (corners & CORNERS) | (triangles & !CORNERS),
+        );
     }
 
     // Depths that are not negative have the order of their bits, and the others lie past the far plane.
@@ -83,7 +89,8 @@ fn ranges<S: Simd>(s: S, planes: [&Plane; 3], used: u64) -> [[i32; 2]; 3] {
     let spare = each!(3, |i| int(s, planes[i].as_flattened()[first]));
     let (mut low, mut high) = (spare, spare);
     for (strip, first) in (0..MAX_VERTICES).step_by(strip_lanes::<S>()).enumerate() {
-        let numbers = each!(3, |i| mask(s, (used >> first) as u32).select(strip_of(s, planes[i], strip), spare[i]));
+        let numbers =
+            each!(3, |i| mask(s, (used >> first) as u32).select(strip_of(s, planes[i], strip), spare[i]));
         (low, high) = (each!(3, |i| low[i].min(numbers[i])), each!(3, |i| high[i].max(numbers[i])));
     }
     each!(3, |i| [load_strip(s, &*low[i]).reduce_min(), load_strip(s, &*high[i]).reduce_max()])

@@ -89,7 +89,8 @@ pub fn outline<S: Simd>(s: S, region: &mut Region, pack: &Pack, run: Run, planes
         if polygons.lanes & 1 == 0 {
             continue;
         }
-        let (edges, depth) = (Edge::splat(&polygons.triangles.edges(), 0), polygons.planes.splat(s, DEPTH, 0));
+        let (edges, depth) =
+            (Edge::splat(&polygons.triangles.edges(), 0), polygons.planes.splat(s, DEPTH, 0));
         for top in (0..REGION).step_by(LANES) {
             let [here, above] = each!(2, |up| {
                 let rows = lane_numbers(s) + (top as i32 - up as i32);

@@ -104,7 +104,8 @@ impl Queue {
         edges: &[Edge<S>; 3],
         lane: usize,
     ) -> Result {
-        let [columns, rows] = each!(2, |axis| each!(2, |end| polygons.bounds[axis][end][lane % strip_lanes::<S>()] as usize));
+        let [columns, rows] =
+            each!(2, |axis| each!(2, |end| polygons.bounds[axis][end][lane % strip_lanes::<S>()] as usize));
         let [farthest, nearest] = depth_range(s, polygons, lane);
         let open = canvas.region.open_cells(region::cells(columns, rows), nearest);
         if open == 0 {

@@ -47,7 +47,8 @@ impl Planes {
     /// For each lane, a plane of the polygon that it names in the first strip.
     #[inline(always)]
     pub fn pick<S: Simd>(&self, which: usize, polygons: Ints<S>) -> Plane<S> {
-        let [at, dx, dy] = each!(3, |i| pick(load_strip(polygons.simd, &self.0[which][i]), polygons).bitcast());
+        let [at, dx, dy] =
+            each!(3, |i| pick(load_strip(polygons.simd, &self.0[which][i]), polygons).bitcast());
         Plane { at, dx, dy }
     }
 

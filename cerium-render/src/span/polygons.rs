@@ -24,8 +24,14 @@ impl Pack<'_> {
     /// Lists the triangles that may touch the region, which fills the lanes of all that follows.
     /// If told to `part` them, it gives the large ones a list of their own.
     #[inline(always)]
-    pub fn sift<'a, S: Simd>(&self, s: S, lists: &'a mut [[i32; MAX_TRIANGLES + LANES]; 2], part: bool) -> [Run<'a>; 2] {
-        let all = Run { words: &self.words[self.header.first_triangle()..], count: self.header.triangles.into() };
+    pub fn sift<'a, S: Simd>(
+        &self,
+        s: S,
+        lists: &'a mut [[i32; MAX_TRIANGLES + LANES]; 2],
+        part: bool,
+    ) -> [Run<'a>; 2] {
+        let all =
+            Run { words: &self.words[self.header.first_triangle()..], count: self.header.triangles.into() };
         let (region, mut counts) = (self.origin.map(|pixel| pixel >> REGION.ilog2()), [0; 2]);
         for first in all.strips::<S>() {
             let words = load_strip(s, &all.words[first..]);
@@ -96,7 +102,8 @@ impl<'a, S: Simd> Polygons<'a, S> {
     /// Sets up a strip of `triangles`, from `first` on, as far as visibility needs.
     #[inline(always)]
     pub fn new(s: S, pack: &'a Pack, triangles: Run<'a>, first: usize, planes: &'a mut Planes) -> Self {
-        let (words, lanes) = (&triangles.words[first..][..strip_lanes::<S>()], first_in_strip::<S>(triangles.count - first));
+        let (words, lanes) =
+            (&triangles.words[first..][..strip_lanes::<S>()], first_in_strip::<S>(triangles.count - first));
         let [x, y, depths] = pack.at_corners(s, [X, Y, polygon_pack::DEPTH], words);
         let [x, y] = each!(2, |axis| each!(3, |i| [x, y][axis][i] - pack.origin[axis] * SUBPIXELS));
         let triangles = Triangles { x, y };

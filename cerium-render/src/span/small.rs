@@ -41,7 +41,13 @@ pub fn draw<S: Simd>(s: S, canvas: &mut Canvas, tools: &mut Tools, pack: &Pack, 
 }
 
 #[inline(always)]
-fn draw_strip<S: Simd>(s: S, canvas: &mut Canvas, list: &mut List, brush: &Brush, polygons: &mut Polygons<S>) -> Result {
+fn draw_strip<S: Simd>(
+    s: S,
+    canvas: &mut Canvas,
+    list: &mut List,
+    brush: &Brush,
+    polygons: &mut Polygons<S>,
+) -> Result {
     let (lines, sides) = (Lines::new(polygons, mask(s, polygons.lanes)), polygons.triangles.sides());
     let mut next = 0;
     while next < lines.count {
@@ -51,7 +57,10 @@ fn draw_strip<S: Simd>(s: S, canvas: &mut Canvas, list: &mut List, brush: &Brush
             let covered = strip_bits(spans.show()) & first_in_strip::<S>(lines.count - next);
             let depth = polygons.planes.pick(DEPTH, spans.polygon());
             store_strip::<S>(&mut list.spans[count..], squeeze(spans.0, covered));
-            each!(2, |i| store_strip::<S>(&mut list.depths[i][count..], squeeze([depth.on_row(rows), depth.dx][i].bitcast::<Ints<S>>(), covered)));
+            each!(2, |i| store_strip::<S>(
+                &mut list.depths[i][count..],
+                squeeze([depth.on_row(rows), depth.dx][i].bitcast::<Ints<S>>(), covered)
+            ));
             count += covered.count_ones() as usize;
             next += strip_lanes::<S>();
         }
@@ -119,10 +128,14 @@ impl<S: Simd> Lines<S> {
         // A binary search for the last polygon that starts no later.
         let mut polygon = int(number.simd, 0);
         for &step in &[8, 4, 2, 1][strips::<S>() - 1..] {
-            polygon = pick_in_strip(self.starts, polygon + step).simd_le(number).select(polygon + step, polygon);
+            polygon =
+                pick_in_strip(self.starts, polygon + step).simd_le(number).select(polygon + step, polygon);
         }
-        let (mut row, mut line, height) =
-            (number - pick_in_strip(self.starts, polygon), pick_in_strip(self.corners, polygon), pick_in_strip(self.heights, polygon));
+        let (mut row, mut line, height) = (
+            number - pick_in_strip(self.starts, polygon),
+            pick_in_strip(self.corners, polygon),
+            pick_in_strip(self.heights, polygon),
+        );
         for _ in 1..MOST_COLUMNS {
             let further = row.simd_ge(height);
             (row, line) = (further.select(row - height, row), further.select(line + 1, line));

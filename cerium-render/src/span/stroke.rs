@@ -152,7 +152,13 @@ fn scatter<S: Simd>(s: S, canvas: &mut Canvas, queue: &Queue, piece: &Piece, own
             load(s, &piece.shows) >> (i * LANES) as u32,
         );
         let own = mask(s, own) & spans.show();
-        canvas.add_to_batch(s, brush, &own_planes, &*spans.0.compress(own), bits(own).count_ones() as usize)?;
+        canvas.add_to_batch(
+            s,
+            brush,
+            &own_planes,
+            &*spans.0.compress(own),
+            bits(own).count_ones() as usize,
+        )?;
     }
     batch::shade(s, canvas)
 }
