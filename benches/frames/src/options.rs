@@ -52,7 +52,7 @@ impl Options {
             SimdName::Avx2 => InstructionSet::Avx2,
             SimdName::Baseline => InstructionSet::Baseline,
         };
-        Settings { scale, filter: Some(filter), simd, background: [96, 128, 168] }
+        Settings { scale, filter: Some(filter), simd, background: [96, 128, 168], insight: None }
     }
 
     /// The conditions of a run, in words.
