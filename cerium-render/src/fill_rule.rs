@@ -30,6 +30,17 @@ pub struct Edge<S: Simd> {
 }
 
 impl<S: Simd> Edge<S> {
+    /// Where a rectangle, given by its first and last column and row, lies wholly outside one of three edges.
+    #[inline(always)]
+    pub fn exclude(edges: &[Self; 3], [columns, rows]: [[Ints<S>; 2]; 2]) -> Mask<S> {
+        let [a, b, c] = each!(3, |i| {
+            let Self { at, dx, dy } = edges[i];
+            at + dx * dx.simd_lt(0).select(columns[0], columns[1])
+                + dy * dy.simd_lt(0).select(rows[0], rows[1])
+        });
+        (a | b | c).simd_lt(0)
+    }
+
     /// The edges of one of a strip of triangles, in every lane.
     #[inline(always)]
     pub fn splat(edges: &[Self; 3], triangle: usize) -> [Self; 3] {

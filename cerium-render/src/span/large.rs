@@ -6,7 +6,7 @@
 use super::planes::{DEPTH, Plane, Planes, TINT};
 use super::polygons::{Pack, Polygons, Run};
 use super::region::{self, COLUMNS, REGION, Region, xs};
-use super::{Brush, Canvas, DEPTH_SLACK, Tools, batch, spans, stroke};
+use super::{Brush, Canvas, DEPTH_SLACK, Tools, batch, sliver, spans, stroke};
 use crate::fill_rule::{self, Edge};
 use crate::lanes::*;
 use crate::material::Coat;
@@ -75,8 +75,26 @@ pub fn draw<S: Simd>(s: S, canvas: &mut Canvas, tools: &mut Tools, pack: &Pack, 
     for first in run.strips::<S>() {
         let mut polygons = Polygons::new(s, pack, run, first, &mut tools.planes);
         let edges = polygons.triangles.edges();
-        for lane in ones(polygons.lanes) {
-            tools.queue.add(s, canvas, &tools.brush, &mut polygons, &edges, lane)?;
+        let (mut lanes, slivers) =
+            (polygons.lanes & !strip_bits(Edge::exclude(&edges, polygons.bounds)), sliver::among(&polygons));
+        let Tools { queue, list, brush, .. } = tools;
+        while lanes != 0 {
+            let lane = lanes.trailing_zeros() as usize % strip_lanes::<S>();
+            lanes &= lanes - 1;
+            if slivers >> lane & 1 == 0 {
+                queue.add(s, canvas, brush, &mut polygons, &edges, lane)?;
+                continue;
+            }
+            sliver::cover(s, list, &polygons, &edges, lane);
+            let another_follows = lanes & lanes.wrapping_neg() & slivers != 0;
+            if list.is_full() || !another_follows {
+                queue.shade_sheer(s, canvas)?;
+                list.flush(s, canvas, brush, &mut polygons)?;
+                canvas.region.touch(
+                    if brush.paint.coat() == Coat::Blend { 0 } else { pack.cells },
+                    float(s, pack.nearest),
+                );
+            }
         }
     }
     Ok(())
@@ -107,7 +125,9 @@ impl Queue {
         let [columns, rows] =
             each!(2, |axis| each!(2, |end| polygons.bounds[axis][end][lane % strip_lanes::<S>()] as usize));
         let [farthest, nearest] = depth_range(s, polygons, lane);
-        let open = canvas.region.open_cells(region::cells(columns, rows), nearest);
+        let (edges, corner) = (Edge::splat(edges, lane), cell_corners(s));
+        let missed = bits(Edge::exclude(&edges, each!(2, |axis| [corner[axis], corner[axis] + 15])));
+        let open = canvas.region.open_cells(region::cells(columns, rows) & !missed, nearest);
         if open == 0 {
             return Ok(());
         }
@@ -116,7 +136,7 @@ impl Queue {
         }
         let ([mut count, polygon], opaque) = (self.count, brush.paint.coat() == Coat::Opaque);
         let (depth, region) = (polygons.planes.splat(s, DEPTH, lane), &mut *canvas.region);
-        let (clear, edges) = (region.clear_cells(farthest), Edge::splat(edges, lane));
+        let clear = region.clear_cells(farthest);
         let bands = open.trailing_zeros() as usize / COLUMNS..open.ilog2() as usize / COLUMNS + 1;
         for band in bands.clone() {
             let rows = lane_numbers(s) + (band * LANES) as i32;
@@ -250,12 +270,17 @@ fn open_pixels(cells: u32, band: usize, piece: usize) -> i32 {
     [0, 0xffff, !0xffff, !0][(cells >> (band * COLUMNS + piece * WIDE)) as usize % 4]
 }
 
+/// The x and y of each cell's first pixel.
+#[inline(always)]
+fn cell_corners<S: Simd>(s: S) -> [Ints<S>; 2] {
+    [(lane_numbers(s) & (COLUMNS as i32 - 1)) << 4, lane_numbers(s) >> COLUMNS.ilog2() << 4]
+}
+
 /// For each cell, limits to the polygon's depth there: the farthest, and the nearest.
 #[inline(always)]
 fn depth_range<S: Simd>(s: S, polygons: &Polygons<S>, lane: usize) -> [Floats<S>; 2] {
-    let (depth, cell) = (polygons.planes.splat(s, DEPTH, lane), lane_numbers(s));
-    let [left, top] = each!(2, |axis| ([cell & (COLUMNS as i32 - 1), cell >> COLUMNS.ilog2()][axis] << 4)
-        .to_float::<Floats<S>>());
+    let depth = polygons.planes.splat(s, DEPTH, lane);
+    let [left, top] = each!(2, |axis| cell_corners(s)[axis].to_float::<Floats<S>>());
     let [rows, columns] =
         [[depth.on_row(top), depth.on_row(top + 15.0)], [depth.dx * left, depth.dx * (left + 15.0)]];
     let [farthest, nearest] = polygons.depth_range(lane);

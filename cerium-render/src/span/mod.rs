@@ -5,7 +5,7 @@
 //!
 //! | polygon | its spans are shaded | with tiles from |
 //! |---|---|---|
-//! | `small` | packed together in a `batch` | the `tile_cache` |
+//! | `small`, or a `sliver` | packed together in a `batch` | the `tile_cache` |
 //! | `large` | in place, a `stroke` at a time | a `window` |
 
 mod batch;
@@ -18,6 +18,7 @@ mod planes;
 mod polygons;
 mod region;
 mod scale;
+mod sliver;
 mod small;
 mod spans;
 mod stroke;
@@ -105,7 +106,7 @@ struct Desk {
 #[repr(C)]
 struct Tools {
     planes: planes::Planes,
-    lines: small::List,
+    list: small::List,
     queue: large::Queue,
     brush: Brush,
 }
@@ -114,7 +115,7 @@ impl Desk {
     fn new<'a>(spe: &'a Spe) -> Result<&'a mut Self> {
         let desk = spe.alloc_one_stale::<Self>()?;
         desk.tools.queue.clear();
-        desk.tools.brush.material = u32::MAX;
+        (desk.tools.list.count, desk.tools.brush.material) = (0, u32::MAX);
         Ok(desk)
     }
 }

@@ -1,8 +1,8 @@
 //! Small polygons. Each would leave most lanes idle, so the spans of several share their vectors.
 
-use super::planes::DEPTH;
+use super::planes::{DEPTH, Planes};
 use super::polygons::{Pack, Polygons, Run};
-use super::region::{COLUMNS, Region, xs};
+use super::region::{COLUMNS, REGION, Region, xs};
 use super::spans::{self, Spans};
 use super::{Brush, Canvas, Tools};
 use crate::fill_rule::{SMALL, Sides};
@@ -12,8 +12,9 @@ use bytemuck::{Pod, Zeroable};
 use cerium_core::Result;
 
 /// Spans are tested and handed on once there are this many.
-const HELPING: usize = 256;
-const ROOM: usize = HELPING + 2 * LANES;
+const HELPING: usize = 128;
+/// A sliver may add one on every line before that is noticed, and vectors are written whole.
+const ROOM: usize = HELPING + REGION * COLUMNS + LANES;
 const MOST_COLUMNS: usize = (SMALL - 1).div_ceil(LANES) + 1;
 
 /// Spans on their way through the depth test.
@@ -23,6 +24,50 @@ pub struct List {
     spans: [i32; ROOM],
     /// The depth at the start of each one's row, and its step.
     depths: [[i32; ROOM]; 2],
+    pub count: usize,
+}
+
+impl List {
+    pub fn is_full(&self) -> bool {
+        self.count >= HELPING
+    }
+
+    /// Adds the `wanted` ones of a strip of spans.
+    #[inline(always)]
+    pub fn add<S: Simd>(&mut self, planes: &Planes, spans: Spans<S>, wanted: u32) {
+        let (depth, end) = (planes.pick(DEPTH, spans.polygon()), self.count.min(ROOM - LANES));
+        store_strip::<S>(&mut self.spans[end..], squeeze(spans.0, wanted));
+        let ramp = [depth.on_row(spans.middle()[1]), depth.dx];
+        each!(2, |i| store_strip::<S>(
+            &mut self.depths[i][end..],
+            squeeze(ramp[i].bitcast::<Ints<S>>(), wanted)
+        ));
+        self.count = end + wanted.count_ones() as usize;
+    }
+
+    /// Tests the spans, hands those that show to the batch, and empties the list.
+    #[inline(always)]
+    pub fn flush<S: Simd>(
+        &mut self,
+        s: S,
+        canvas: &mut Canvas,
+        brush: &Brush,
+        polygons: &mut Polygons<S>,
+    ) -> Result {
+        let (count, mut showing) = (std::mem::take(&mut self.count), 0);
+        test(s, canvas.region, self, count, brush);
+        for first in (0..count).step_by(strip_lanes::<S>()) {
+            let spans = Spans(load_strip(s, &self.spans[first..]));
+            let show = strip_bits(spans.show()) & first_in_strip::<S>(count - first);
+            store_strip::<S>(&mut self.depths[0][showing..], squeeze(spans.0, show));
+            showing += show.count_ones() as usize;
+        }
+        if showing > 0 {
+            polygons.set_up_varyings();
+            canvas.add_to_batch(s, brush, polygons.planes, &self.depths[0], showing)?;
+        }
+        Ok(())
+    }
 }
 
 /// Draws some small triangles, in order.
@@ -33,51 +78,23 @@ pub fn draw<S: Simd>(s: S, canvas: &mut Canvas, tools: &mut Tools, pack: &Pack, 
     tools.queue.shade_sheer(s, canvas)?;
     for first in run.strips::<S>() {
         let mut polygons = Polygons::new(s, pack, run, first, &mut tools.planes);
-        draw_strip(s, canvas, &mut tools.lines, &tools.brush, &mut polygons)?;
+        let (lines, sides) = (Lines::new(&polygons, mask(s, polygons.lanes)), polygons.triangles.sides());
+        let (list, mut next) = (&mut tools.list, 0);
+        while next < lines.count {
+            while next < lines.count && !list.is_full() {
+                let spans = cover(&sides, lines.strip_from(next));
+                list.add(
+                    polygons.planes,
+                    spans,
+                    strip_bits(spans.show()) & first_in_strip::<S>(lines.count - next),
+                );
+                next += strip_lanes::<S>();
+            }
+            list.flush(s, canvas, &tools.brush, &mut polygons)?;
+        }
     }
     let blended = tools.brush.paint.coat() == Coat::Blend;
     canvas.region.touch(if blended { 0 } else { pack.cells }, float(s, pack.nearest));
-    Ok(())
-}
-
-#[inline(always)]
-fn draw_strip<S: Simd>(
-    s: S,
-    canvas: &mut Canvas,
-    list: &mut List,
-    brush: &Brush,
-    polygons: &mut Polygons<S>,
-) -> Result {
-    let (lines, sides) = (Lines::new(polygons, mask(s, polygons.lanes)), polygons.triangles.sides());
-    let mut next = 0;
-    while next < lines.count {
-        let mut count = 0;
-        while next < lines.count && count < HELPING {
-            let (spans, rows) = cover(&sides, lines.strip_from(next));
-            let covered = strip_bits(spans.show()) & first_in_strip::<S>(lines.count - next);
-            let depth = polygons.planes.pick(DEPTH, spans.polygon());
-            store_strip::<S>(&mut list.spans[count..], squeeze(spans.0, covered));
-            each!(2, |i| store_strip::<S>(
-                &mut list.depths[i][count..],
-                squeeze([depth.on_row(rows), depth.dx][i].bitcast::<Ints<S>>(), covered)
-            ));
-            count += covered.count_ones() as usize;
-            next += strip_lanes::<S>();
-        }
-
-        test(s, canvas.region, list, count, brush);
-        let mut showing = 0;
-        for first in (0..count).step_by(strip_lanes::<S>()) {
-            let spans = Spans(load_strip(s, &list.spans[first..]));
-            let show = strip_bits(spans.show()) & first_in_strip::<S>(count - first);
-            store_strip::<S>(&mut list.depths[0][showing..], squeeze(spans.0, show));
-            showing += show.count_ones() as usize;
-        }
-        if showing > 0 {
-            polygons.set_up_varyings();
-            canvas.add_to_batch(s, brush, polygons.planes, &list.depths[0], showing)?;
-        }
-    }
     Ok(())
 }
 
@@ -144,11 +161,11 @@ impl<S: Simd> Lines<S> {
     }
 }
 
-/// The spans of a strip of polygons on their lines, and their rows.
+/// The spans of a strip of polygons on their lines.
 #[inline(always)]
-fn cover<S: Simd>(sides: &Sides<S>, [polygon, line]: [Ints<S>; 2]) -> (Spans<S>, Floats<S>) {
+fn cover<S: Simd>(sides: &Sides<S>, [polygon, line]: [Ints<S>; 2]) -> Spans<S> {
     let (row, left) = ((line >> COLUMNS.ilog2()).to_float(), (line & (COLUMNS as i32 - 1)) << 4);
     let [first, last] = sides.pick(polygon).inside(row);
     let extent = [(first - left).max(0), (last - left).min(15)];
-    (Spans::new(line, polygon, extent, spans::pixels(extent, LANES as i32)), row)
+    Spans::new(line, polygon, extent, spans::pixels(extent, LANES as i32))
 }
