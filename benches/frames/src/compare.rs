@@ -164,7 +164,7 @@ impl Row {
 
     fn print(&self) {
         let Self { name, triangles, start_up: StartUp { tapestries, adding, first_frame }, .. } = self;
-        let Round { ms, slowest_ms, dma_bytes, local_store_peak } = self.cerium;
+        let Round { ms, slowest_ms, dma_bytes, local_store_peak, .. } = self.cerium;
         let (dma, store) = (dma_bytes as f64 / 1e6, local_store_peak.div_ceil(1024));
         print!("{name:12}{triangles:10} |{ms:8.2}{slowest_ms:8.2}{dma:8.1}{store:9} |");
         print!("{tapestries:11.1}{adding:9.1}{first_frame:12.1}");
@@ -175,7 +175,8 @@ impl Row {
     }
 
     fn json(&self) -> Value {
-        let (Round { ms, slowest_ms, dma_bytes, local_store_peak }, start_up) = (self.cerium, &self.start_up);
+        let (Round { ms, slowest_ms, dma_bytes, local_store_peak, .. }, start_up) =
+            (self.cerium, &self.start_up);
         let peer = self.peer.as_ref().map(|Peer { name, ms, decibels }| {
             json!({ "name": name, "ms": ms, "ratio": self.ratio(), "decibels": decibels })
         });

@@ -12,6 +12,7 @@ mod plot;
 mod scale;
 mod scenes;
 mod timing;
+mod workers;
 
 use clap::Parser;
 
@@ -26,6 +27,9 @@ enum Benchmark {
     Wide(compare::Arguments),
     /// Scale off and on, by distance and texture size.
     Scale(scale::Arguments),
+    /// One SPE beside all, and estimates for more.
+    #[command(after_help = scenes::list(scenes::USUAL))]
+    Workers(workers::Arguments),
 }
 
 fn main() -> anyhow::Result<()> {
@@ -33,5 +37,6 @@ fn main() -> anyhow::Result<()> {
         Benchmark::Render(arguments) => compare::run(scenes::USUAL, &arguments),
         Benchmark::Wide(arguments) => compare::run(scenes::WIDE, &arguments),
         Benchmark::Scale(arguments) => scale::run(&arguments),
+        Benchmark::Workers(arguments) => workers::run(&arguments),
     }
 }

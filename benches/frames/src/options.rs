@@ -1,4 +1,4 @@
-//! The flags that all three benchmarks take.
+//! The flags that all these benchmarks take.
 
 use cerium::render::{Filter, InstructionSet, Settings};
 use clap::{Args, ValueEnum, value_parser};

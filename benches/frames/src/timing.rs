@@ -1,14 +1,16 @@
 //! Cerium as a contender, and its clock.
 
+use std::path::Path;
 use std::time::Instant;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use cerium::prelude::*;
 use cerium::render::{Picture, Settings, Tapestry};
 use cerium::tasks::{Config, TaskManager};
 use image::RgbImage;
 use rayon::prelude::*;
 
+use crate::options::Options;
 use crate::scenes::Stage;
 
 /// A renderer that holds a stage, and the cameras of a round's frames.
@@ -22,6 +24,7 @@ pub trait Contender {
 pub struct Round {
     /// The mean time of a frame.
     pub ms: f64,
+    pub median_ms: f64,
     pub slowest_ms: f64,
     /// The mean of a frame.
     pub dma_bytes: u64,
@@ -31,6 +34,11 @@ pub struct Round {
 pub fn median(mut rounds: Vec<Round>) -> Round {
     rounds.sort_by(|a, b| a.ms.total_cmp(&b.ms));
     rounds[rounds.len() / 2]
+}
+
+fn middle(mut numbers: Vec<f64>) -> f64 {
+    numbers.sort_by(f64::total_cmp);
+    numbers[numbers.len() / 2]
 }
 
 /// What `work` returns, and the milliseconds that it took.
@@ -71,6 +79,30 @@ impl Cerium {
         Ok((cerium, StartUp { tapestries, adding, first_frame }))
     }
 
+    /// A file's first frames, through its own camera.
+    pub fn open(file: &Path, workers: usize, options: &Options) -> Result<Self> {
+        let mut scene = Scene::new(TaskManager::new(Config { workers, ..Config::default() })?);
+        scene.add(&Model::load(file)?)?;
+        let cameras = (0..options.frames).map(|frame| {
+            scene.update(f64::from(frame) / f64::from(cerium::FRAME_RATE));
+            scene.camera()?.with_context(|| format!("{} has no camera", file.display()))
+        });
+        let (cameras, [width, height]) =
+            (cameras.collect::<Result<_>>()?, options.size.unwrap_or(cerium::Options::default().size));
+        Ok(Self { picture: Picture::new(scene.tasks(), width, height)?, scene, cameras })
+    }
+
+    /// The median frame's speed-up over one SPE, as its trace foretells it for some other numbers.
+    pub fn estimates<const N: usize>(&mut self, settings: &Settings, spes: [usize; N]) -> Result<[f64; N]> {
+        let traces = (0..self.cameras.len()).map(|frame| {
+            self.scene.tasks().start_trace();
+            self.draw(frame, settings)?;
+            Ok(self.scene.tasks().take_trace())
+        });
+        let traces = traces.collect::<Result<Vec<_>>>()?;
+        Ok(spes.map(|spes| middle(traces.iter().map(|trace| trace.estimate(spes).speed_up).collect())))
+    }
+
     /// Returns the milliseconds that it took.
     fn draw(&mut self, frame: usize, settings: &Settings) -> Result<f64> {
         let ((), ms) = timed(|| {
@@ -91,6 +123,7 @@ impl Contender for Cerium {
         let stats = self.scene.tasks().stats();
         Ok(Round {
             ms: times.iter().sum::<f64>() / frames as f64,
+            median_ms: middle(times.clone()),
             slowest_ms: times.into_iter().fold(0.0, f64::max),
             dma_bytes: stats.dma_bytes() / frames as u64,
             local_store_peak: stats.local_store_peak,
