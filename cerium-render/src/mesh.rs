@@ -83,7 +83,8 @@ impl Mesh {
         !self.influences.is_empty() || !self.morph_targets.is_empty()
     }
 
-    pub(crate) fn check(&self) -> Result<()> {
+    /// Fails if its lists disagree in length, or name a vertex or a joint that cannot be.
+    pub fn check(&self) -> Result<()> {
         let positions = self.positions.len();
         let own = [("normals", self.normals.len()), ("uvs", self.uvs.len()), ("colours", self.colours.len())];
         let morphed = self.morph_targets.iter().flat_map(|target| {

@@ -29,10 +29,10 @@
 mod animate;
 mod clip;
 mod error;
-mod exposure;
 mod follow;
 mod formats;
 mod graph;
+mod lighting;
 pub mod limits;
 mod model;
 mod place;

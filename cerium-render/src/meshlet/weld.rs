@@ -36,7 +36,10 @@ pub fn weld(mesh: &Mesh, triangles: &[[u32; 3]], kind: Meshlet) -> Welded {
         let triangles = (0..triangles.len() as u32).map(|face| [0, 1, 2].map(|corner| 3 * face + corner));
         return Welded { vertices, triangles: triangles.collect(), sources };
     }
-    let is_shared = !mesh.normals.is_empty() && mesh.positions.len() < 3 * mesh.triangles.len();
+    let is_shared = mesh.positions.len() < 3 * mesh.triangles.len();
+    if is_shared && kind.is_flat() {
+        return facet(mesh, triangles);
+    }
     if is_shared || kind.is_rigged() || kind.is_strokes() {
         let mut sources = Vec::new();
         let whole = |index: u32| {
@@ -54,6 +57,25 @@ pub fn weld(mesh: &Mesh, triangles: &[[u32; 3]], kind: Meshlet) -> Welded {
         })
     };
     number(triangles, keys, bytemuck::cast)
+}
+
+/// Gives each face its normal. Faces that lie in one plane mostly follow each other, so a corner looks only at
+/// the last vertex that was made for it.
+fn facet(mesh: &Mesh, triangles: &[[u32; 3]]) -> Welded {
+    let mut vertices: Vec<Vertex> = Vec::with_capacity(3 * triangles.len());
+    let mut last = HashMap::with_capacity(triangles.len());
+    let triangles = triangles.iter().map(|&triangle| {
+        let normal = face_normal(mesh, triangle).normalize_or_zero().to_array();
+        triangle.map(|index| {
+            let known = last.entry(index).or_insert(u32::MAX);
+            if vertices.get(*known as usize).is_none_or(|vertex| vertex.normal != normal) {
+                *known = vertices.len() as u32;
+                vertices.push(Vertex { normal, ..vertex(mesh, index as usize, Vec3::ZERO) });
+            }
+            *known
+        })
+    });
+    Welded { triangles: triangles.collect(), vertices, sources: Vec::new() }
 }
 
 /// Corners with equal keys get one vertex.

@@ -2,14 +2,14 @@
 
 use std::ops::Range;
 
-use cerium_render::{Light, Material, Meshlets};
+use cerium_render::{Light, Material, Mesh, Meshlets};
 use glam::Vec4;
 
 use super::{Node, Pose, Scene, Shape};
 use crate::animate::Binding;
 use crate::formats::in_parallel;
 use crate::player::{ClipInfo, Layer, Player};
-use crate::{Channel, Clip, Error, Model, ModelNode, NodeId, Play, Property, Result, Skin, exposure, limits};
+use crate::{Channel, Clip, Error, Model, ModelNode, NodeId, Play, Property, Result, Skin, lighting, limits};
 
 /// A model that a [`Scene`] holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -54,8 +54,11 @@ impl Scene {
 
     /// Takes in a model's meshes, textures and clips, and shows nothing until [`add_copy`](Self::add_copy).
     pub fn hold(&mut self, model: &Model) -> Result<ModelId> {
-        let (shapes, shown) = (self.add_shapes(model)?, model.shown());
-        let white = exposure::white(model, &shown);
+        model.check()?;
+        let shown = model.shown();
+        let (finer, white) =
+            lighting::prepare(model, &shown).map_or((Vec::new(), 1.0), |it| (it.finer, it.white));
+        let shapes = self.add_primitives(model, &finer)?;
         let exposed = |light: Light| Light { intensity: light.intensity / white, ..light };
         let nodes = Vec::from_iter(model.nodes.iter().zip(shown).map(|(node, shown)| match shown {
             true => ModelNode { light: node.light.map(exposed), ..node.clone() },
@@ -100,13 +103,21 @@ impl Scene {
     /// Adds a model's primitives but none of its nodes, for a game to place as it likes.
     pub fn add_shapes(&mut self, model: &Model) -> Result<Vec<Shape>> {
         model.check()?;
+        self.add_primitives(model, &[])
+    }
+
+    /// Where `finer` has a mesh, it takes the primitive's place.
+    fn add_primitives(&mut self, model: &Model, finer: &[Option<Mesh>]) -> Result<Vec<Shape>> {
+        let parts = Vec::from_iter(model.primitives.iter().enumerate().map(|(index, primitive)| {
+            (finer.get(index).and_then(Option::as_ref).unwrap_or(&primitive.mesh), primitive.paint)
+        }));
         let mut tapestries = Vec::new();
         // Copying the textures is one thread's work, so the others cut the meshes meanwhile.
         let mut meshlets = Ok(Vec::new());
         rayon::in_place_scope(|scope| {
             scope.spawn(|_| {
-                meshlets = in_parallel(&model.primitives, |primitive| {
-                    Meshlets::for_alpha(&primitive.mesh, model.paints[primitive.paint].material.alpha)
+                meshlets = in_parallel(&parts, |&(mesh, paint)| {
+                    Meshlets::for_alpha(mesh, model.paints[paint].material.alpha)
                 })
             });
             model
@@ -120,8 +131,8 @@ impl Scene {
                 Material { tapestry: paint.texture.map(|index| tapestries[index]), ..paint.material };
             materials.push(self.renderer.add_material(&mut self.tasks, &material)?);
         }
-        let primitives = model.primitives.iter().zip(meshlets?);
-        primitives.map(|(part, meshlets)| self.shape(&part.mesh, &meshlets, materials[part.paint])).collect()
+        let parts = parts.iter().zip(meshlets?);
+        parts.map(|(&(mesh, paint), meshlets)| self.shape(mesh, &meshlets, materials[paint])).collect()
     }
 
     pub(super) fn copy_at(&self, root: NodeId) -> Result<usize> {

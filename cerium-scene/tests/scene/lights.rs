@@ -83,6 +83,31 @@ fn a_model_gets_blenders_exposure_or_the_nearest_that_suits_it() {
 }
 
 #[test]
+fn a_lamp_leaves_a_pool_of_light_on_a_floor_of_one_triangle() {
+    let floor =
+        Mesh { positions: triangle().positions.iter().map(|corner| corner * 40.0).collect(), ..triangle() };
+    let candela = 0.8 * 683.0 * PI * 4.0;
+    for (kind, rim) in [(LightKind::Point, 99.0), (LightKind::Spot { inner: 0.78, outer: 0.79 }, 2.0)] {
+        let light = Some(Light::new(kind, candela));
+        let lamp = ModelNode { light, transform: Transform::at(Vec3::Z * 2.0), ..ModelNode::default() };
+        let model = Model {
+            nodes: vec![ModelNode { primitives: 0..1, ..ModelNode::default() }, lamp],
+            primitives: vec![Primitive { mesh: floor.clone(), paint: 0 }],
+            paints: vec![Paint::default()],
+            ..Model::default()
+        };
+        let mut scene = scene();
+        scene.add(&model).unwrap();
+        for (index, pixel) in picture(&mut scene).into_iter().enumerate() {
+            let out = vec3((index % 96) as f32 - 47.5, (index / 96) as f32 - 47.5, 0.0).length() / 12.0;
+            let light = if out < rim { 0.8 * (1.0 + out * out / 4.0).powf(-1.5) } else { 0.0 };
+            let is_right = distance(pixel, shown(light) * 0x010101) <= 3;
+            assert!(is_right || (out - rim).abs() < 0.3 && pixel != 0, "{kind:?}, {out}: {pixel:06x}");
+        }
+    }
+}
+
+#[test]
 fn the_most_lights_shine_and_one_more_is_refused() {
     let dim = (Light::new(LightKind::Directional, 0.5 / limits::LIGHTS as f32), Transform::IDENTITY);
     assert!(distance(under(&vec![dim; limits::LIGHTS]), shown(0.5) * 0x010101) <= 1);
