@@ -12,20 +12,24 @@ use crate::{Channel, Interpolation, Key, Property, Result};
 /// How many clips can show in a model at once, while each fades in over the one before.
 pub const LAYERS: usize = 4;
 
+/// Tracks that a task gets at once.
+const HELPING: usize = 128;
+
 /// Every clip's channels, laid out for DMA. Copies of a model share them.
 pub struct Tracks {
     keys: Buffer<Key>,
     tracks: Buffer<Track>,
 }
 
-/// A channel whose keys, two or more, lie in the buffer of all keys.
+/// A channel whose keys lie in the buffer of all keys.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 struct Track {
     /// The node or the weight, counted from the copy's first.
     slot: u32,
     first_key: u32,
-    last_key: u32,
+    /// One less than its keys. With none, it always has the value `held`.
+    steps: u32,
     /// With these a task guesses its key. Exporters mostly space them evenly.
     start: f32,
     keys_a_second: f32,
@@ -33,6 +37,18 @@ struct Track {
     interpolation: u16,
     /// The value when no clip sets it.
     rest: Vec4,
+    held: Vec4,
+}
+
+impl Track {
+    /// The first of the two keys that probably lie around `time`.
+    fn guess(&self, time: f32) -> usize {
+        (self.first_key + (((time - self.start) * self.keys_a_second) as u32).min(self.steps - 1)) as usize
+    }
+
+    fn property(&self) -> Property {
+        Property::ALL[usize::from(self.property)]
+    }
 }
 
 /// A channel, with what it sets.
@@ -111,21 +127,18 @@ impl Tracks {
         bindings.sort_by_key(|binding| binding.slot);
         let mut groups: Vec<Group> = Vec::new();
         for Binding { channel, slot, rest } in bindings {
-            let (keys, interpolation) = if channel.is_constant() {
-                (&[channel.keys[0]; 2][..], Interpolation::Step)
-            } else {
-                (&channel.keys[..], channel.interpolation)
-            };
-            let (first_key, steps) = (tasks.extend(self.keys, keys)?, keys.len() - 1);
+            let keys = if channel.is_constant() { &channel.keys[..1] } else { &channel.keys };
+            let steps = keys.len() - 1;
             let track = Track {
                 slot: slot as u32,
-                first_key: first_key as u32,
-                last_key: (first_key + steps) as u32,
+                first_key: if steps > 0 { tasks.extend(self.keys, keys)? as u32 } else { 0 },
+                steps: steps as u32,
                 start: keys[0].time,
                 keys_a_second: steps as f32 / (keys[steps].time - keys[0].time),
                 property: channel.property.number(),
-                interpolation: interpolation as u16,
+                interpolation: channel.interpolation as u16,
                 rest,
+                held: keys[0].value,
             };
             let (track, batch) = (tasks.extend(self.tracks, &[track])?, slot / BATCH);
             match groups.last_mut() {
@@ -149,8 +162,14 @@ impl Tracks {
         let (first, posed) = (slots.start, buffer.update(origin + slots.start..origin + slots.end));
         let access = (posed, self.tracks.reach(..), self.keys.reach(..));
         tasks.task("animate", access, move |spe, (pose, tracks, keys)| {
-            let mut reader =
-                Reader { spe, tracks, keys, first, track: spe.alloc(1)?, pair: spe.alloc_one()? };
+            let mut reader = Reader {
+                spe,
+                tracks,
+                keys,
+                first,
+                helping: spe.alloc_stale(HELPING)?,
+                pair: spe.alloc_one()?,
+            };
             match samples {
                 [Some(only), None, ..] if only.share == 1.0 => reader.apply(only, pose),
                 _ => reader.mix(samples.into_iter().flatten(), pose),
@@ -166,23 +185,29 @@ struct Reader<'a> {
     keys: Reach<'a, Key>,
     /// The slot at which the task's pose starts.
     first: usize,
-    track: &'a mut [Track],
+    helping: &'a mut [Track],
     pair: &'a mut [Key; 2],
 }
 
 impl Reader<'_> {
-    fn track(&mut self, index: usize) -> cerium_core::Result<(Track, Property)> {
-        self.spe.get(self.tracks, index, self.track)?;
-        Ok((self.track[0], Property::ALL[usize::from(self.track[0].property)]))
+    /// Gets a sample's tracks from `first` on, as many as fit. Returns how many.
+    fn get_tracks(&mut self, sample: Sample, first: usize) -> cerium_core::Result<usize> {
+        let count = HELPING.min(sample.tracks().end - first);
+        self.spe.get(self.tracks, first, &mut self.helping[..count]).map(|()| count)
     }
 
     fn apply<T: Slot>(&mut self, sample: Sample, pose: &mut [T]) -> cerium_core::Result {
-        for index in sample.tracks() {
-            let (track, property) = self.track(index)?;
-            self.get_keys_around(&track, sample.time)?;
-            let curve = Interpolation::ALL[usize::from(track.interpolation)];
-            pose[track.slot as usize - self.first]
-                .set(property, curve.between(property, self.pair, sample.time));
+        for first in sample.tracks().step_by(HELPING) {
+            let count = self.get_tracks(sample, first)?;
+            // The keys lie far apart, so waiting for each in turn would be most of the task.
+            for track in self.helping[..count].iter().filter(|track| track.steps > 0) {
+                self.spe.prefetch(self.keys, track.guess(sample.time)..track.guess(sample.time) + 2);
+            }
+            for index in 0..count {
+                let track = self.helping[index];
+                pose[track.slot as usize - self.first]
+                    .set(track.property(), self.value(&track, sample.time)?);
+            }
         }
         Ok(())
     }
@@ -193,9 +218,13 @@ impl Reader<'_> {
         samples: impl Iterator<Item = Sample> + Clone,
         pose: &mut [T],
     ) -> cerium_core::Result {
-        for index in samples.clone().flat_map(Sample::tracks) {
-            let (track, property) = self.track(index)?;
-            pose[track.slot as usize - self.first].set(property, track.rest);
+        for sample in samples.clone() {
+            for first in sample.tracks().step_by(HELPING) {
+                let count = self.get_tracks(sample, first)?;
+                for track in &self.helping[..count] {
+                    pose[track.slot as usize - self.first].set(track.property(), track.rest);
+                }
+            }
         }
         let (rest, layer) = (self.spe.alloc_stale(pose.len())?, self.spe.alloc_stale(pose.len())?);
         rest.copy_from_slice(pose);
@@ -212,10 +241,13 @@ impl Reader<'_> {
     }
 
     /// A guess, and then a binary search by DMA, so that a track may have more keys than a local store holds.
-    fn get_keys_around(&mut self, track: &Track, time: f32) -> cerium_core::Result {
+    fn value(&mut self, track: &Track, time: f32) -> cerium_core::Result<Vec4> {
+        if track.steps == 0 {
+            return Ok(track.held);
+        }
         // The pair that we want starts at one of `low..=high`.
-        let (mut low, mut high) = (track.first_key as usize, track.last_key as usize - 1);
-        let mut next = low + (((time - track.start) * track.keys_a_second) as usize).min(high - low);
+        let (mut low, mut high) = (track.first_key as usize, (track.first_key + track.steps - 1) as usize);
+        let mut next = track.guess(time);
         loop {
             self.spe.get(self.keys, next, self.pair)?;
             if time < self.pair[0].time && next > low {
@@ -223,7 +255,8 @@ impl Reader<'_> {
             } else if time >= self.pair[1].time && next < high {
                 low = next + 1;
             } else {
-                return Ok(());
+                let curve = Interpolation::ALL[usize::from(track.interpolation)];
+                return Ok(curve.between(track.property(), self.pair, time));
             }
             next = low.midpoint(high);
         }
