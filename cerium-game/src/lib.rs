@@ -52,6 +52,10 @@ pub use crate::viewer::{Choice, Reload, Viewer};
 #[doc = include_str!("../../README.md")]
 struct Readme;
 
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/scenes.md")]
+struct Scenes;
+
 /// What nearly every game needs.
 pub mod prelude {
     pub use cerium_render::glam::{Quat, Vec2, Vec3, Vec4, vec2, vec3, vec4};

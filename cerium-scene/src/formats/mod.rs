@@ -105,8 +105,10 @@ fn line(text: &str, offset: usize) -> String {
 }
 
 fn base64(text: &str) -> Result<Vec<u8>, Fault> {
-    let packed: String = text.split_ascii_whitespace().collect();
-    STANDARD_PAD_INDIFFERENT.decode(packed).or_else(|error| refuse!("the data is not base64: {error}"))
+    let packed = || text.split_ascii_whitespace().collect::<String>();
+    let decoded =
+        STANDARD_PAD_INDIFFERENT.decode(text).or_else(|_| STANDARD_PAD_INDIFFERENT.decode(packed()));
+    decoded.or_else(|error| refuse!("the data is not base64: {error}"))
 }
 
 #[cfg(test)]
