@@ -29,7 +29,7 @@
 //! | once | `meshlet`, `tapestry`, `library` | meshes and textures are cut into pieces that fit a local store |
 //! | each frame | `renderer` | the PPE submits three arrays of tasks: |
 //! | | `sight` | they drop the draws that are out of sight, and give the others a turn |
-//! | | `geometry` | they pose and light meshlets, and turn them into a `polygon_pack` each, binned by row of regions |
+//! | | `geometry` | they turn meshlets into a `polygon_pack` each, binned by row of regions |
 //! | | `span` | they draw one region of 64x64 pixels each, and copy it out once |
 //!
 //! The same bytes come out for any number of workers, scheduler and instruction set.

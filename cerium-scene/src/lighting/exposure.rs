@@ -6,27 +6,29 @@
 
 use std::f32::consts::PI;
 
-use cerium_render::{LightKind, Mesh};
+use cerium_render::LightKind;
 use glam::Vec3;
 
-use super::{Lamp, Stage};
+use super::{Finer, Lamp, Stage};
 
 /// The lux at which Blender shows a white surface as white: π watts a square metre, at 683 lumens a watt.
 const BLENDER_WHITE: f32 = 683.0 * PI;
 /// The *key* is the light that this share of the lit vertices stay under. The rest may burn out, as by a lamp.
-const KEY_SHARE: f32 = 0.9;
+const KEY_SHARE: f32 = 0.95;
 /// The key shows as no less than this much of white, and no more than all of it.
 const DIMMEST_KEY: f32 = 0.5;
 /// The meter reads up to this many primitives, and as many vertices of each.
 const READINGS: usize = 64;
 
 /// The lux that the model shows as white.
-pub(super) fn white(Stage { model, worlds, shown, lamps }: &Stage, finer: &[Option<Mesh>]) -> f32 {
-    let mesh = |index: usize| finer[index].as_ref().unwrap_or(&model.primitives[index].mesh);
-    let meshes =
-        shown.iter().flat_map(|(node, world)| node.primitives.clone().map(move |at| (node, world, mesh(at))));
-    let (meshes, mut readings) = (Vec::from_iter(meshes), Vec::new());
-    for (node, world, mesh) in spread(meshes.len()).map(|index| meshes[index]) {
+pub(super) fn white(Stage { model, worlds, shown, lamps }: &Stage, finer: &[Finer]) -> f32 {
+    let parts =
+        shown.iter().flat_map(|&node| model.nodes[node].primitives.clone().map(move |part| (node, part)));
+    let (parts, mut readings) = (Vec::from_iter(parts), Vec::new());
+    for part @ (node, primitive) in spread(parts.len()).map(|index| parts[index]) {
+        let found = finer.binary_search_by_key(&part, |finer| (finer.node, finer.primitive));
+        let mesh = found.map_or(&model.primitives[primitive].mesh, |at| &finer[at].mesh);
+        let (node, world) = (&model.nodes[node], &worlds[node]);
         for vertex in spread(mesh.positions.len()) {
             let joint = node
                 .skin
@@ -60,7 +62,7 @@ impl Lamp {
         let (direction, distance) = (point - self.position).normalize_and_length();
         match self.light.kind {
             LightKind::Directional => self.strength(),
-            LightKind::Spot { outer, .. } if direction.dot(self.axis) < libm::cosf(outer) => 0.0,
+            LightKind::Spot { .. } if direction.dot(self.axis) < self.rim.1 => 0.0,
             _ if distance > self.light.range => 0.0,
             _ => self.strength() / (distance * distance),
         }

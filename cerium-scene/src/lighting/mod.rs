@@ -4,18 +4,18 @@
 mod exposure;
 mod refine;
 
-use cerium_render::{Light, Mesh};
+use cerium_render::{Light, LightKind, Mesh};
 use glam::{Affine3A, Vec3};
 
-use crate::{Model, ModelNode};
+use crate::Model;
 
 /// A model with lights, at rest.
 struct Stage<'a> {
     model: &'a Model,
     /// For each node.
     worlds: Vec<Affine3A>,
-    /// The nodes that show, and where.
-    shown: Vec<(&'a ModelNode, Affine3A)>,
+    /// The nodes that show.
+    shown: Vec<usize>,
     lamps: Vec<Lamp>,
 }
 
@@ -25,12 +25,21 @@ struct Lamp {
     position: Vec3,
     /// The way that it shines.
     axis: Vec3,
+    /// The sine and cosine of a spot's outer angle.
+    rim: (f32, f32),
+}
+
+/// A mesh that one node shows in place of one of its primitives.
+pub struct Finer {
+    pub node: usize,
+    pub primitive: usize,
+    pub mesh: Mesh,
 }
 
 /// What a model needs for its lights.
 pub struct Lighting {
-    /// For each primitive, the mesh to draw in its place, if any.
-    pub finer: Vec<Option<Mesh>>,
+    /// In the order of their nodes, and then of their primitives.
+    pub finer: Vec<Finer>,
     /// The lux that show as white.
     pub white: f32,
 }
@@ -43,11 +52,12 @@ pub fn prepare(model: &Model, shown: &[bool]) -> Option<Lighting> {
         let own = node.transform.matrix();
         worlds.push(node.parent.map_or(own, |parent| worlds[parent] * own));
     }
-    let placed = model.nodes.iter().zip(worlds.iter().copied());
-    let shown = Vec::from_iter(placed.zip(shown).filter_map(|(node, shown)| shown.then_some(node)));
-    let lamps = Vec::from_iter(shown.iter().filter_map(|(node, world)| {
+    let shown = Vec::from_iter((0..shown.len()).filter(|&node| shown[node]));
+    let lamps = Vec::from_iter(shown.iter().filter_map(|&node| {
+        let (light, world) = (model.nodes[node].light?, worlds[node]);
         let axis = world.transform_vector3(Vec3::NEG_Z).normalize_or_zero();
-        Some(Lamp { light: node.light?, position: world.translation.into(), axis })
+        let outer = if let LightKind::Spot { outer, .. } = light.kind { outer } else { std::f32::consts::PI };
+        Some(Lamp { light, position: world.translation.into(), axis, rim: libm::sincosf(outer) })
     }));
     let stage = Stage { model, worlds, shown, lamps };
     let finer = refine::finer_meshes(&stage);

@@ -10,9 +10,9 @@ use std::ops::{Add, Mul};
 use cerium_render::{Bounds, LightKind, Mesh};
 use foldhash::HashMap;
 use glam::{Affine3A, Vec3};
-use rayon::prelude::*;
 
-use super::{Lamp, Stage};
+use super::{Finer, Lamp, Stage};
+use crate::Primitive;
 
 /// The widest that an edge may look from a lamp, in radians.
 const WIDEST: f32 = 0.2;
@@ -20,57 +20,63 @@ const WIDEST: f32 = 0.2;
 const EDGES_A_CONE: f32 = 16.0;
 /// Each halves the edges that are too long.
 const MOST_ROUNDS: usize = 10;
-/// A primitive gains no more triangles than this, over all the nodes that show it.
-const MOST_TRIANGLES: usize = 1 << 15;
-/// How many pairs of a lamp and a node count for one primitive.
-const MOST_PAIRS: usize = 32;
+/// A node's primitive gains no more triangles than this.
+const MOST_GAIN: usize = 1 << 15;
+/// Nodes take their turns until their meshes hold this many triangles in all.
+const BUDGET: usize = 1 << 21;
 
-pub(super) fn finer_meshes(stage: &Stage) -> Vec<Option<Mesh>> {
-    let Stage { model, shown, lamps, .. } = stage;
+/// Each node gets meshes of its own, since copies of one mesh stand at different distances.
+pub(super) fn finer_meshes(Stage { model, worlds, shown, lamps }: &Stage) -> Vec<Finer> {
     let lamps = Vec::from_iter(lamps.iter().filter(|lamp| lamp.light.kind != LightKind::Directional));
-    let mut places = vec![Vec::new(); model.primitives.len()];
-    for (node, world) in shown.iter().filter(|_| !lamps.is_empty()) {
-        places[node.primitives.clone()].iter_mut().for_each(|list| list.push(world));
-    }
-    let primitives = model.primitives.par_iter().zip(places);
-    let finer = primitives.map(|(primitive, places)| {
-        let mesh = &primitive.mesh;
+    let sizes = Vec::from_iter(model.primitives.iter().map(|Primitive { mesh, paint }| {
         // What bends is finely made already.
         let is_rigid = mesh.influences.is_empty() && mesh.morph_targets.is_empty();
-        let is_lit = !model.paints[primitive.paint].material.unlit && !places.is_empty();
-        (is_rigid && is_lit && mesh.check().is_ok()).then(|| finer(mesh, &places, &lamps))?
-    });
-    finer.collect()
+        let is_lit = !lamps.is_empty() && !model.paints[*paint].material.unlit;
+        (is_rigid && is_lit && mesh.check().is_ok()).then(|| size(mesh))
+    }));
+    let (mut all, mut budget) = (Vec::new(), BUDGET);
+    for &node in shown {
+        let world = &worlds[node];
+        for primitive in model.nodes[node].primitives.clone() {
+            let mesh = &model.primitives[primitive].mesh;
+            let Some((bounds, longest)) = sizes[primitive].filter(|_| mesh.triangles.len() < budget) else {
+                continue;
+            };
+            let stretch = world.matrix3.to_cols_array_2d().map(|axis| Vec3::from(axis).length());
+            let (bounds, longest) = (bounds.transformed(world), longest * Vec3::from(stretch).max_element());
+            let (centre, radius) = (bounds.centre(), bounds.reach().length());
+            let near = Vec::from_iter(
+                lamps.iter().copied().filter(|lamp| lamp.needs_split(centre, radius, longest)),
+            );
+            if !near.is_empty() {
+                let finer = finer(mesh, world, &near);
+                budget = budget.saturating_sub(finer.as_ref().unwrap_or(mesh).triangles.len());
+                all.extend(finer.map(|mesh| Finer { node, primitive, mesh }));
+            }
+        }
+    }
+    all
 }
 
-fn finer(mesh: &Mesh, places: &[&Affine3A], lamps: &[&Lamp]) -> Option<Mesh> {
-    let ends = |[a, b, c]: [u32; 3]| [(a, b), (b, c), (c, a)];
-    let length = |(from, to): (u32, u32)| mesh.positions[from as usize].distance(mesh.positions[to as usize]);
-    let longest = mesh.triangles.iter().copied().flat_map(ends).map(length).fold(0.0, f32::max);
-    let (bounds, room) = (Bounds::around(mesh.positions.iter().copied()), MOST_TRIANGLES / places.len());
-    if room == 0 {
-        return None;
-    }
-    let mut pairs = Vec::new();
-    for &world in places {
-        let (bounds, axes) = (bounds.transformed(world), world.matrix3.to_cols_array_2d().map(Vec3::from));
-        let longest = longest * axes.iter().map(|axis| axis.length()).fold(0.0, f32::max);
-        let near =
-            lamps.iter().filter(|lamp| lamp.needs_split(bounds.centre(), bounds.reach().length(), longest));
-        pairs.extend(near.map(|&lamp| (world, lamp)).take(MOST_PAIRS - pairs.len()));
-    }
+/// The box around a mesh, and its longest edge.
+fn size(mesh: &Mesh) -> (Bounds, f32) {
+    let corners = mesh.triangles.iter().map(|triangle| triangle.map(|index| mesh.positions[index as usize]));
+    let edges = corners.flat_map(|[a, b, c]| [a - b, b - c, c - a]).map(Vec3::length);
+    (Bounds::around(mesh.positions.iter().copied()), edges.fold(0.0, f32::max))
+}
+
+fn finer(mesh: &Mesh, world: &Affine3A, lamps: &[&Lamp]) -> Option<Mesh> {
     let is_too_long = |from: Vec3, to: Vec3| {
-        pairs.iter().any(|(world, lamp)| {
-            let length = world.transform_vector3(to - from).length();
-            lamp.needs_split(world.transform_point3(from.midpoint(to)), length, length)
-        })
+        let (middle, length) =
+            (world.transform_point3(from.midpoint(to)), world.transform_vector3(to - from).length());
+        lamps.iter().any(|lamp| lamp.needs_split(middle, length, length))
     };
 
     let mut finer: Option<Mesh> = None;
-    for _ in 0..if pairs.is_empty() { 0 } else { MOST_ROUNDS } {
+    for _ in 0..MOST_ROUNDS {
         let before = finer.as_ref().unwrap_or(mesh);
         match split(before, is_too_long) {
-            Some(next) if next.triangles.len() <= mesh.triangles.len() + room => finer = Some(next),
+            Some(next) if next.triangles.len() <= mesh.triangles.len() + MOST_GAIN => finer = Some(next),
             _ => break,
         }
     }
@@ -84,7 +90,7 @@ impl Lamp {
         let distance = towards.length() - radius;
         let widest = match self.light.kind {
             LightKind::Spot { outer, .. } => {
-                let (along, (sine, cosine)) = (towards.dot(self.axis), libm::sincosf(outer));
+                let (along, (sine, cosine)) = (towards.dot(self.axis), self.rim);
                 let past_rim = (towards - self.axis * along).length() * cosine - along * sine;
                 if past_rim > radius { f32::INFINITY } else { WIDEST.min(outer / EDGES_A_CONE) }
             }

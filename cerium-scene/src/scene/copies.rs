@@ -2,12 +2,13 @@
 
 use std::ops::Range;
 
-use cerium_render::{Light, Material, Mesh, Meshlets};
+use cerium_render::{Light, Material, Meshlets};
 use glam::Vec4;
 
 use super::{Node, Pose, Scene, Shape};
 use crate::animate::Binding;
 use crate::formats::in_parallel;
+use crate::lighting::Finer;
 use crate::player::{ClipInfo, Layer, Player};
 use crate::{Channel, Clip, Error, Model, ModelNode, NodeId, Play, Property, Result, Skin, lighting, limits};
 
@@ -58,12 +59,13 @@ impl Scene {
         let shown = model.shown();
         let (finer, white) =
             lighting::prepare(model, &shown).map_or((Vec::new(), 1.0), |it| (it.finer, it.white));
-        let shapes = self.add_primitives(model, &finer)?;
+        let mut shapes = self.add_primitives(model, &finer)?;
         let exposed = |light: Light| Light { intensity: light.intensity / white, ..light };
-        let nodes = Vec::from_iter(model.nodes.iter().zip(shown).map(|(node, shown)| match shown {
+        let mut nodes = Vec::from_iter(model.nodes.iter().zip(shown).map(|(node, shown)| match shown {
             true => ModelNode { light: node.light.map(exposed), ..node.clone() },
             false => ModelNode { parent: node.parent, transform: node.transform, ..ModelNode::default() },
         }));
+        show_finer(&mut nodes, &mut shapes, &finer);
 
         let (mut slots, mut size) = (Vec::with_capacity(nodes.len()), [0; 2]);
         let mut skins = vec![Skin::default(); model.skins.len()];
@@ -106,11 +108,10 @@ impl Scene {
         self.add_primitives(model, &[])
     }
 
-    /// Where `finer` has a mesh, it takes the primitive's place.
-    fn add_primitives(&mut self, model: &Model, finer: &[Option<Mesh>]) -> Result<Vec<Shape>> {
-        let parts = Vec::from_iter(model.primitives.iter().enumerate().map(|(index, primitive)| {
-            (finer.get(index).and_then(Option::as_ref).unwrap_or(&primitive.mesh), primitive.paint)
-        }));
+    /// The shapes of `finer` follow the primitives' own.
+    fn add_primitives(&mut self, model: &Model, finer: &[Finer]) -> Result<Vec<Shape>> {
+        let finer = finer.iter().map(|finer| (&finer.mesh, model.primitives[finer.primitive].paint));
+        let parts = Vec::from_iter(model.primitives.iter().map(|part| (&part.mesh, part.paint)).chain(finer));
         let mut tapestries = Vec::new();
         // Copying the textures is one thread's work, so the others cut the meshes meanwhile.
         let mut meshlets = Ok(Vec::new());
@@ -192,6 +193,19 @@ impl Scene {
         }
         self.copies.push(ModelCopy { root, model: model.0, first_weight, player });
         Ok(root)
+    }
+}
+
+/// Gives each node that has finer meshes a run of shapes of its own. Those meshes are the last of `shapes`.
+fn show_finer(nodes: &mut [ModelNode], shapes: &mut Vec<Shape>, finer: &[Finer]) {
+    let mut finer_shapes = shapes.split_off(shapes.len() - finer.len()).into_iter();
+    for parts in finer.chunk_by(|one, other| one.node == other.node) {
+        let (first, own) = (shapes.len(), &mut nodes[parts[0].node].primitives);
+        shapes.extend_from_within(own.clone());
+        for (part, shape) in parts.iter().zip(&mut finer_shapes) {
+            shapes[first + part.primitive - own.start] = shape;
+        }
+        *own = first..shapes.len();
     }
 }
 
