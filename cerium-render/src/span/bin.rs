@@ -2,6 +2,7 @@
 
 use super::region::REGION;
 use crate::geometry::PAGE;
+use crate::lanes::ones;
 use crate::polygon_pack::Label;
 use cerium_core::{Reach, Result, Spe};
 use std::iter::Peekable;
@@ -39,10 +40,14 @@ impl<'a, P: Iterator<Item = Reach<'a, Label>>> Bin<'a, P> {
         while let Some(page) = self.pages.next_if(|page| count + page.len() <= labels.len()) {
             let fetched = count..count + page.len();
             self.spe.get(page, 0, &mut labels[fetched.clone()])?;
-            for index in fetched {
+            let mut wanted = 0;
+            for index in fetched.clone() {
                 let [first, last] = labels[index].columns.map(|x| x as usize / REGION);
-                labels[count] = labels[index];
-                count += usize::from((first <= self.column) & (self.column <= last));
+                wanted |= u64::from((first <= self.column) & (self.column <= last)) << (index - fetched.start);
+            }
+            for index in ones(wanted) {
+                labels[count] = labels[fetched.start + index];
+                count += 1;
             }
         }
         self.count = count;

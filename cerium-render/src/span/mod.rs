@@ -18,6 +18,7 @@ mod planes;
 mod polygons;
 mod region;
 mod scale;
+mod sieve;
 mod sliver;
 mod small;
 mod spans;
@@ -30,7 +31,6 @@ pub use region::REGION;
 
 use crate::lanes::*;
 use crate::material::{Coat, Paint};
-use crate::meshlet::MAX_TRIANGLES;
 use crate::polygon_pack::{HEADER_WORDS, Header, LARGE, Label, PolygonPack};
 use crate::view::View;
 use crate::{Insight, Settings};
@@ -38,7 +38,7 @@ use batch::Batch;
 use bin::Bin;
 use bytemuck::{Pod, Zeroable};
 use cerium_core::{Pages, Reach, Rect, Resident, Result, Spe};
-use polygons::{Pack, Run};
+use polygons::{List, Pack, Run};
 use region::Region;
 use std::slice::from_mut;
 use tile_cache::TileCache;
@@ -98,7 +98,7 @@ impl<'a> Canvas<'a> {
 #[repr(C)]
 struct Desk {
     pack: PolygonPack,
-    triangles: [[i32; MAX_TRIANGLES + LANES]; 2],
+    triangles: [List; 2],
     tools: Tools,
 }
 
@@ -106,6 +106,7 @@ struct Desk {
 #[repr(C)]
 struct Tools {
     planes: planes::Planes,
+    unhidden: List,
     list: small::List,
     queue: large::Queue,
     brush: Brush,
@@ -219,7 +220,7 @@ fn draw_pack<S: Simd>(
     s: S,
     canvas: &mut Canvas,
     tools: &mut Tools,
-    lists: &mut [[i32; MAX_TRIANGLES + LANES]; 2],
+    lists: &mut [List; 2],
     pack: &Pack,
     outlines: bool,
 ) -> Result {

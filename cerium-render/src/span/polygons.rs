@@ -27,7 +27,7 @@ impl Pack<'_> {
     pub fn sift<'a, S: Simd>(
         &self,
         s: S,
-        lists: &'a mut [[i32; MAX_TRIANGLES + LANES]; 2],
+        lists: &'a mut [List; 2],
         part: bool,
     ) -> [Run<'a>; 2] {
         let all =
@@ -63,6 +63,9 @@ impl Pack<'_> {
 fn as_floats<S: Simd>(corners: [Ints<S>; 3]) -> [Floats<S>; 3] {
     each!(3, |i| corners[i].bitcast())
 }
+
+/// Room for a pack's triangles, and for writing a whole vector after the last.
+pub type List = [i32; MAX_TRIANGLES + LANES];
 
 /// Some of a pack's triangles.
 #[derive(Clone, Copy)]
@@ -129,11 +132,11 @@ impl<'a, S: Simd> Polygons<'a, S> {
         }
     }
 
-    /// The depth of one polygon's farthest corner, and of its nearest.
+    /// The depth of each one's farthest corner, and of its nearest.
     #[inline(always)]
-    pub fn depth_range(&self, lane: usize) -> [Floats<S>; 2] {
-        let ([a, b, c], lane) = (self.depths, int(self.s, lane as i32));
-        [pick_in_strip(a.min(b).min(c), lane), pick_in_strip(a.max(b).max(c), lane)]
+    pub fn depth_ranges(&self) -> [Floats<S>; 2] {
+        let [a, b, c] = self.depths;
+        [a.min(b).min(c), a.max(b).max(c)]
     }
 
     /// The light on a polygon whose only tint that is, if it is the same all over, as on any flat face.

@@ -2,6 +2,7 @@
 
 use super::colour::Colours;
 use crate::lanes::*;
+use fearless_simd::i32x8;
 use bytemuck::{Pod, Zeroable};
 
 /// A region's side, in pixels.
@@ -232,6 +233,13 @@ impl Region {
             }
         }
         false
+    }
+
+    /// The depths from one pixel on, counted across and then down. Past a row's end they are rubbish.
+    #[inline(always)]
+    pub fn eight_depths<S: Simd>(&self, s: S, pixel: usize) -> i32x8<S> {
+        let words: &[i32] = bytemuck::cast_slice(std::slice::from_ref(self));
+        i32x8::from_slice(s, &words[std::mem::offset_of!(Self, depth) / 4 + pixel % (LINES * LANES)..][..8])
     }
 
     /// Those of `cells` where something at `nearest`, given for each cell, may show.

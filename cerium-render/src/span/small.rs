@@ -4,10 +4,11 @@ use super::planes::{DEPTH, Planes};
 use super::polygons::{Pack, Polygons, Run};
 use super::region::{COLUMNS, REGION, Region, xs};
 use super::spans::{self, Spans};
-use super::{Brush, Canvas, Tools};
+use super::{Brush, Canvas, Tools, sieve};
 use crate::fill_rule::{SMALL, Sides};
 use crate::lanes::*;
 use crate::material::Coat;
+use crate::polygon_pack::BACK;
 use bytemuck::{Pod, Zeroable};
 use cerium_core::Result;
 
@@ -76,6 +77,11 @@ impl List {
 pub fn draw<S: Simd>(s: S, canvas: &mut Canvas, tools: &mut Tools, pack: &Pack, run: Run) -> Result {
     align_stack();
     tools.queue.shade_sheer(s, canvas)?;
+    // Solid backs come in packs of their own, after the fronts that hide them.
+    let (blended, mut run) = (tools.brush.paint.coat() == Coat::Blend, run);
+    if !blended && run.words[0] & BACK != 0 {
+        run = sieve::unhidden(s, canvas.region, pack, run, &mut tools.planes, &mut tools.unhidden);
+    }
     for first in run.strips::<S>() {
         let mut polygons = Polygons::new(s, pack, run, first, &mut tools.planes);
         let (lines, sides) = (Lines::new(&polygons, mask(s, polygons.lanes)), polygons.triangles.sides());
@@ -93,7 +99,6 @@ pub fn draw<S: Simd>(s: S, canvas: &mut Canvas, tools: &mut Tools, pack: &Pack, 
             list.flush(s, canvas, &tools.brush, &mut polygons)?;
         }
     }
-    let blended = tools.brush.paint.coat() == Coat::Blend;
     canvas.region.touch(if blended { 0 } else { pack.cells }, float(s, pack.nearest));
     Ok(())
 }
