@@ -3,6 +3,7 @@
 //! A pack is a [`Header`], then planes that hold one number of every vertex, then the triangles. Packs keep
 //! their shared vertices, which takes a quarter of the bytes that whole triangles would.
 
+use crate::fill_rule::Triangles;
 use crate::lanes::*;
 use crate::material::Paint;
 use crate::meshlet::{MAX_TRIANGLES, MAX_VERTICES};
@@ -59,13 +60,57 @@ pub struct Header {
     pub vertices: u16,
     pub triangles: u16,
     pub varyings: Varyings,
+    pub square: Square,
+}
+
+/// Most meshlets fit a square of 2¹⁶ subpixels. Then x and y count from its corner, and share the plane of y.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Square {
+    corner: [i32; 2],
+    fits: u32,
+}
+
+impl Square {
+    /// The square around the first of some vertices. Fills `shared` with what the plane of y is to hold.
+    #[inline(always)]
+    pub fn around<S: Simd>(s: S, [x, y]: [&[Line]; 2], shared: &mut [Line]) -> Self {
+        let (corner, mut beyond) =
+            ([x, y].map(|plane| plane.first().map_or(0, |line| line[0] - (1 << 15))), int(s, 0));
+        for ((x, y), shared) in x.iter().zip(y).zip(&mut *shared) {
+            let (x, y) = (load(s, x) - corner[0], load(s, y) - corner[1]);
+            store::<S>(shared, x | y << 16);
+            beyond |= x | y;
+        }
+        let fits = (beyond >> 16).simd_eq(0).all_true();
+        if !fits {
+            shared[..y.len()].copy_from_slice(y);
+        }
+        Self { corner, fits: fits.into() }
+    }
+
+    /// The first plane that a pack needs.
+    #[inline(always)]
+    pub fn first_plane(self) -> usize {
+        if self.fits == 0 { X } else { Y }
+    }
+
+    /// A strip of triangles, from their corners' entries in the plane of y. It looks in that of `x` if it must.
+    #[inline(always)]
+    pub fn triangles<S: Simd>(self, s: S, shared: [Ints<S>; 3], x: &[i32], words: &[i32]) -> Triangles<S> {
+        if self.fits == 0 {
+            return Triangles { x: look_up(s, [x], words)[0], y: shared };
+        }
+        let x = each!(3, |i| (shared[i] & 0xffff) + self.corner[0]);
+        Triangles { x, y: each!(3, |i| (shared[i].cast_unsigned() >> 16).cast_signed() + self.corner[1]) }
+    }
 }
 
 impl Header {
     /// The word at which a plane starts.
     #[inline(always)]
     pub fn plane(&self, plane: usize) -> usize {
-        HEADER_WORDS + plane * self.vertices as usize
+        HEADER_WORDS + plane.saturating_sub(self.square.first_plane()) * self.vertices as usize
     }
 
     #[inline(always)]

@@ -69,7 +69,7 @@ impl Clipper {
         for (index, corner) in (first..).zip(&mut polygon[..count]) {
             let guard = guard(view, corner);
             corner[..2].iter_mut().for_each(|number| *number = number.max(-guard).min(guard));
-            let Vertices { clip, planes } = &mut self.vertices;
+            let Vertices { clip, planes, .. } = &mut self.vertices;
             for (&number, plane) in
                 corner.iter().zip(clip.iter_mut().chain(&mut planes[VARYINGS..varyings.end()]))
             {

@@ -4,7 +4,7 @@ use super::vertices::Vertices;
 use crate::fill_rule::{SMALL, Triangles};
 use crate::lanes::*;
 use crate::meshlet::MAX_TRIANGLES;
-use crate::polygon_pack::{BACK, LARGE, X, Y, reach};
+use crate::polygon_pack::{BACK, LARGE, Square, X, reach};
 use crate::view::View;
 use bytemuck::{Pod, Zeroable};
 
@@ -36,13 +36,14 @@ pub fn cull<S: Simd>(
     s: S,
     view: &View,
     facing: Facing,
-    vertices: &Vertices,
+    (vertices, square): (&Vertices, Square),
     triangles: &[Line],
     Survivors { words: [list, backs], corners }: &mut Survivors,
 ) -> [usize; 2] {
     let mut facing_us = 0;
     for strip in triangles.as_flattened().chunks_exact(strip_lanes::<S>()) {
-        let [x, y] = look_up(s, [X, Y].map(|axis| vertices.planes[axis].as_flattened()), strip);
+        let [shared] = look_up(s, [vertices.shared.as_flattened()], strip);
+        let Triangles { x, y } = square.triangles(s, shared, vertices.planes[X].as_flattened(), strip);
         let (area, words) = (Triangles { x, y }.area(), load_strip(s, strip));
         let clockwise = area.simd_gt(0.0);
         let back = clockwise.to_vector() ^ -i32::from(facing.mirrored);

@@ -206,14 +206,15 @@ impl Packer<'_> {
         facing: Facing,
         (vertices, lines, triangles): (&mut Vertices, usize, &[Line]),
     ) -> Result {
-        vertices.project(s, &self.view, lines);
-        let counts = cull::cull(s, &self.view, facing, vertices, triangles, self.survivors);
+        let square = vertices.project(s, &self.view, lines);
+        let counts = cull::cull(s, &self.view, facing, (vertices, square), triangles, self.survivors);
         let sides = if facing.backs_apart { 1 } else { header.varyings.sides };
         for (side, (words, count)) in self.survivors.words.iter().zip(counts).enumerate() {
             if count > 0 {
                 let tints = side.min(usize::from(header.varyings.sides) - 1);
                 let header = Header {
                     triangles: count as u16,
+                    square,
                     varyings: Varyings { sides, ..header.varyings },
                     ..header
                 };

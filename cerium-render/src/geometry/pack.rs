@@ -35,9 +35,12 @@ pub fn fill<S: Simd>(
     header.vertices = used.count_ones() as u16;
     words[..HEADER_WORDS].copy_from_slice(bytemuck::cast_slice(&[header]));
 
-    for index in 0..header.varyings.end() {
-        let plane = &vertices.planes
-            [index + if index < header.varyings.tint(0) { 0 } else { side * header.varyings.tints as usize }];
+    for index in header.square.first_plane()..header.varyings.end() {
+        let plane = match index {
+            Y => &vertices.shared,
+            _ if index < header.varyings.tint(0) => &vertices.planes[index],
+            _ => &vertices.planes[index + side * header.varyings.tints as usize],
+        };
         let to = words[header.plane(index)..]
             .first_chunk_mut::<{ MAX_VERTICES + LANES }>()
             .expect("a pack has room");

@@ -3,7 +3,7 @@
 use crate::fill_rule::{GUARD_BAND, SUBPIXELS};
 use crate::lanes::*;
 use crate::meshlet::{MAX_VERTICES, Meshlet, POSITION};
-use crate::polygon_pack::{DEPTH, MAX_PLANES, X, Y};
+use crate::polygon_pack::{DEPTH, MAX_PLANES, Square, X, Y};
 use crate::view::{Transform, View};
 use bytemuck::{Pod, Zeroable};
 
@@ -16,6 +16,8 @@ pub struct Vertices {
     pub clip: [Plane; 3],
     /// As in a polygon pack.
     pub planes: [Plane; MAX_PLANES],
+    /// What a pack holds in place of the plane of y: see [`Square`].
+    pub shared: Plane,
 }
 
 /// Sixteen vertices' values of the attribute whose three planes start at `first`.
@@ -64,7 +66,7 @@ impl Vertices {
 
     /// Divides by w, and snaps to subpixels.
     #[inline(always)]
-    pub fn project<S: Simd>(&mut self, s: S, view: &View, lines: usize) {
+    pub fn project<S: Simd>(&mut self, s: S, view: &View, lines: usize) -> Square {
         for line in 0..lines {
             let clip = each!(3, |axis| load_floats(s, &self.clip[axis][line]));
             let depth = view.depth(clip[2]);
@@ -74,5 +76,6 @@ impl Vertices {
                 store::<S>(&mut self.planes[axis][line], from_centre + (view.half(axis) - SUBPIXELS / 2));
             }
         }
+        Square::around(s, [X, Y].map(|axis| &self.planes[axis][..lines]), &mut self.shared)
     }
 }

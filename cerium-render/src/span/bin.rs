@@ -43,7 +43,8 @@ impl<'a, P: Iterator<Item = Reach<'a, Label>>> Bin<'a, P> {
             let mut wanted = 0;
             for index in fetched.clone() {
                 let [first, last] = labels[index].columns.map(|x| x as usize / REGION);
-                wanted |= u64::from((first <= self.column) & (self.column <= last)) << (index - fetched.start);
+                wanted |=
+                    u64::from((first <= self.column) & (self.column <= last)) << (index - fetched.start);
             }
             for index in ones(wanted) {
                 labels[count] = labels[fetched.start + index];

@@ -283,7 +283,8 @@ fn depth_range<S: Simd>(s: S, polygons: &Polygons<S>, lane: usize) -> [Floats<S>
     let [left, top] = each!(2, |axis| cell_corners(s)[axis].to_float::<Floats<S>>());
     let [rows, columns] =
         [[depth.on_row(top), depth.on_row(top + 15.0)], [depth.dx * left, depth.dx * (left + 15.0)]];
-    let [farthest, nearest] = each!(2, |end| pick_in_strip(polygons.depth_ranges()[end], int(s, lane as i32)));
+    let [farthest, nearest] =
+        each!(2, |end| pick_in_strip(polygons.depth_ranges()[end], int(s, lane as i32)));
     [
         (rows[0].min(rows[1]) + columns[0].min(columns[1])).max(farthest * (1.0 / DEPTH_SLACK)),
         (rows[0].max(rows[1]) + columns[0].max(columns[1])).min(nearest * DEPTH_SLACK),

@@ -24,12 +24,7 @@ impl Pack<'_> {
     /// Lists the triangles that may touch the region, which fills the lanes of all that follows.
     /// If told to `part` them, it gives the large ones a list of their own.
     #[inline(always)]
-    pub fn sift<'a, S: Simd>(
-        &self,
-        s: S,
-        lists: &'a mut [List; 2],
-        part: bool,
-    ) -> [Run<'a>; 2] {
+    pub fn sift<'a, S: Simd>(&self, s: S, lists: &'a mut [List; 2], part: bool) -> [Run<'a>; 2] {
         let all =
             Run { words: &self.words[self.header.first_triangle()..], count: self.header.triangles.into() };
         let (region, mut counts) = (self.origin.map(|pixel| pixel >> REGION.ilog2()), [0; 2]);
@@ -107,7 +102,9 @@ impl<'a, S: Simd> Polygons<'a, S> {
     pub fn new(s: S, pack: &'a Pack, triangles: Run<'a>, first: usize, planes: &'a mut Planes) -> Self {
         let (words, lanes) =
             (&triangles.words[first..][..strip_lanes::<S>()], first_in_strip::<S>(triangles.count - first));
-        let [x, y, depths] = pack.at_corners(s, [X, Y, polygon_pack::DEPTH], words);
+        let [shared, depths] = pack.at_corners(s, [Y, polygon_pack::DEPTH], words);
+        let Triangles { x, y } =
+            pack.header.square.triangles(s, shared, &pack.words[pack.header.plane(X)..], words);
         let [x, y] = each!(2, |axis| each!(3, |i| [x, y][axis][i] - pack.origin[axis] * SUBPIXELS));
         let triangles = Triangles { x, y };
         let whole = triangles.pixel_bounds();

@@ -2,8 +2,8 @@
 
 use super::colour::Colours;
 use crate::lanes::*;
-use fearless_simd::i32x8;
 use bytemuck::{Pod, Zeroable};
+use fearless_simd::i32x8;
 
 /// A region's side, in pixels.
 pub const REGION: usize = 64;

@@ -22,10 +22,15 @@ pub fn unhidden<'a, S: Simd>(
     let mut count = 0;
     for first in run.strips::<S>() {
         let polygons = Polygons::new(s, pack, run, first, planes);
-        let ([[left, right], [top, bottom]], nearest) = (polygons.bounds, polygons.depth_ranges()[1] * DEPTH_SLACK);
-        let fits = strip_bits((right - left).simd_lt(PATCH[0] as i32) & (bottom - top).simd_lt(PATCH[1] as i32));
+        let ([[left, right], [top, bottom]], nearest) =
+            (polygons.bounds, polygons.depth_ranges()[1] * DEPTH_SLACK);
+        let fits =
+            strip_bits((right - left).simd_lt(PATCH[0] as i32) & (bottom - top).simd_lt(PATCH[1] as i32));
         let mut facts = [[0; LANES]; PATCH[1] + 2];
-        each!(4, |row| store_strip::<S>(&mut facts[row], (top + row as i32).min(bottom) * REGION as i32 + left));
+        each!(4, |row| store_strip::<S>(
+            &mut facts[row],
+            (top + row as i32).min(bottom) * REGION as i32 + left
+        ));
         store_strip::<S>(&mut facts[4], nearest);
         store_strip::<S>(&mut facts[5], (int(s, 2) << ((right - left) & 7)) - 1);
 
