@@ -88,6 +88,25 @@ fn a_grid_covers_each_element_once() -> Result {
 }
 
 #[test]
+fn streamed_rectangles_arrive_at_any_alignment() -> Result {
+    for mut manager in managers() {
+        for (size, rect) in [([333, 5], [150, 2]), ([256, 4], [128, 4]), ([7, 3], [3, 3])] {
+            let picture = manager.buffer::<u16>(size[0] * size[1]);
+            let grid = picture.grid(size, rect);
+            manager.array("paint", grid.shape(), grid, move |spe, area| {
+                let (local, [left, top]) = (spe.alloc::<u16>(160 * 4)?, area.origin());
+                (0..)
+                    .zip(&mut *local)
+                    .for_each(|(i, x)| *x = ((top + i / 160) * size[0] + left + i % 160) as u16);
+                spe.stream_rect(area, local, 160)
+            });
+            assert_eq!(manager.read(picture)?, Vec::from_iter(0..(size[0] * size[1]) as u16));
+        }
+    }
+    Ok(())
+}
+
+#[test]
 fn tagged_transfers_arrive() -> Result {
     let mut manager = fifo();
     let text = manager.buffer_from(b"abcd");

@@ -4,6 +4,7 @@ use crate::stage::Rig;
 use crate::{oracle, random};
 use cerium_core::Scheduler;
 use cerium_render::InstructionSet;
+use cerium_render::glam::Vec3;
 
 #[test]
 fn with_scale_off_the_picture_is_the_oracles() {
@@ -18,6 +19,18 @@ fn with_scale_off_the_picture_is_the_oracles() {
 fn with_scale_on_the_picture_is_the_oracles() {
     for seed in 100..200 {
         let stage = random::stage(seed);
+        oracle::check(&stage, &stage.pixels(), &format!("seed {seed}"));
+    }
+}
+
+#[test]
+fn slivers_among_other_polygons_are_the_oracles() {
+    for seed in 500..540 {
+        let mut stage = random::stage(seed);
+        stage.settings.scale = seed % 2 == 0;
+        for object in stage.objects.iter_mut().step_by(2) {
+            object.mesh.positions.iter_mut().for_each(|position| *position *= Vec3::new(2.0, 0.04, 0.04));
+        }
         oracle::check(&stage, &stage.pixels(), &format!("seed {seed}"));
     }
 }
