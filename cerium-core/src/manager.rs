@@ -7,10 +7,10 @@ use crate::graph::infer::Inference;
 use crate::graph::{Callback, Tasks};
 use crate::locks::{lock, read};
 use crate::memory::{Handle, Memory, unique};
-use crate::scheduler::Machine;
+use crate::scheduler::{Machine, head_start};
 use crate::spe::heap;
 use crate::trace::Recorder;
-use crate::{Config, Fault, Graph, MAX_WORKERS, Result, Stats, TaskId};
+use crate::{Config, Fault, Graph, MAX_WORKERS, Result, Scheduler, Stats, TaskId};
 
 /// Owns main memory and the SPEs, and runs tasks on them.
 ///
@@ -95,7 +95,7 @@ impl TaskManager {
     /// Lets the other SPEs begin the submitted tasks, and returns. An earlier batch is finished first.
     pub fn start(&mut self) -> Result {
         self.refuse_while_recording()?;
-        self.finish_batch().and_then(|()| self.start_batch()).inspect_err(|_| self.discard())
+        self.finish_batch().and_then(|()| self.start_batch(false)).inspect_err(|_| self.discard())
     }
 
     /// Skips a task, or the instances of an array that have not begun, and every task that waits for it.
@@ -151,18 +151,28 @@ impl TaskManager {
             } else if self.batch.tasks.is_empty() {
                 return Ok(());
             } else {
-                self.start_batch()?;
+                self.start_batch(true)?;
             }
         }
     }
 
-    fn start_batch(&mut self) -> Result {
+    fn start_batch(&mut self, waiting: bool) -> Result {
         if self.batch.tasks.is_empty() {
             return Ok(());
         }
-        seal(&mut self.batch.tasks, &mut self.inference, &mut self.machine, self.config)?;
-        self.claimed.copy_from(&self.batch.tasks.footprints);
-        self.machine.begin(&mut self.batch.tasks, &mut self.memory, &mut self.recorder)?;
+        let (tasks, config) = (&mut self.batch.tasks, self.config);
+        // Traces and the schedulers for debugging need every edge.
+        let hurried = waiting
+            && config.scheduler == Scheduler::Parallel
+            && !config.cell_rules
+            && self.recorder.is_none();
+        self.claimed.copy_from(&tasks.footprints);
+        if hurried && let Some(row) = head_start::row(tasks) {
+            self.machine.head_start(tasks, &mut self.memory, &mut self.inference, row)?;
+        } else {
+            seal(tasks, &mut self.inference, &mut self.machine, config)?;
+            self.machine.begin(tasks, &mut self.memory, &mut self.recorder)?;
+        }
         self.is_running = true;
         mem::swap(&mut self.batch, &mut self.started);
         Ok(())

@@ -29,9 +29,8 @@ pub trait Locate {
     fn local<T>(elements: &mut [T]) -> &mut Self::Local<T>;
 }
 
-/// Packed, because the size of its record is much of what a tiny task costs.
+/// Packing it tighter makes submitting slower: the compiler then moves it about through the stack.
 #[derive(Clone, Copy)]
-#[repr(C, packed(4))]
 pub struct Element {
     start: *mut u8,
     slot: u32,
@@ -66,7 +65,6 @@ impl Locate for usize {
 
 /// A checked range of a buffer.
 #[derive(Clone, Copy)]
-#[repr(C, packed(4))]
 pub struct Extent {
     pub(super) start: *mut u8,
     pub(super) len: usize,

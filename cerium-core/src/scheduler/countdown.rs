@@ -20,6 +20,11 @@ impl Countdown {
         Self(AtomicU32::new(predecessors))
     }
 
+    /// Gives it more predecessors, before any arrives.
+    pub fn extend(&self, predecessors: u32) {
+        self.0.fetch_add(predecessors, Ordering::Relaxed);
+    }
+
     /// Reports that one predecessor is over. Exactly one caller gets `true`, and sees what all of them wrote.
     #[inline(always)]
     pub fn arrive(&self, completed: bool) -> bool {

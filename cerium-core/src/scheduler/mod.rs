@@ -5,6 +5,7 @@
 
 mod bell;
 mod countdown;
+pub(crate) mod head_start;
 mod parallel;
 mod queues;
 pub(crate) mod run;

@@ -25,6 +25,8 @@ pub(crate) struct Run {
     /// Whether any task has a high priority.
     pub urgent: bool,
     pub countdowns: Vec<Countdown>,
+    /// How many of the first tasks have run in a head start.
+    pub(super) ahead: u32,
     /// For each array, its instances to run and those that are over. There may be spare ones.
     pub arrays: Vec<(Dispenser, CachePadded<Tally>)>,
     pub roots: Dispenser,
@@ -45,6 +47,14 @@ impl Run {
 
     /// Takes over a sealed graph, and leaves an idle one in its place.
     pub fn begin(&mut self, graph: &mut Tasks, memory: &mut Memory) -> Result {
+        self.take_over(graph, memory)?;
+        self.countdowns.extend(self.graph.edges.waits().iter().map(|&waits| Countdown::new(waits)));
+        self.deal();
+        Ok(())
+    }
+
+    /// The first step of beginning. It leaves no countdowns.
+    pub(super) fn take_over(&mut self, graph: &mut Tasks, memory: &mut Memory) -> Result {
         if !graph.footprints.match_layout(memory) {
             return Err(Fault::StaleGraph.into());
         }
@@ -57,7 +67,13 @@ impl Run {
             self.versions[slot as usize] = Some(memory.advance(slot, footprint.writes)).filter(|_| known);
         }
         self.countdowns.clear();
-        self.countdowns.extend(graph.edges.waits().iter().map(|&waits| Countdown::new(waits)));
+        self.ahead = 0;
+        Ok(())
+    }
+
+    /// The last step of beginning: lays out what is ready for the SPEs to take.
+    pub(super) fn deal(&mut self) {
+        let graph = &self.graph;
         graph.cancelled.iter().for_each(|&task| self.countdowns[task as usize].skip());
         self.arrays.resize_with(self.arrays.len().max(graph.arrays as usize), Default::default);
         for ((dispenser, tally), kind) in
@@ -84,7 +100,6 @@ impl Run {
             graph.special_roots.iter().for_each(|&task| self.queues.push(task, graph.node(task)));
         }
         self.active = true;
-        Ok(())
     }
 
     /// Hands the graph back, and reports the failure that comes first in submission order.
@@ -127,12 +142,12 @@ impl Run {
         }
     }
 
-    /// Runs one instance, unless its task is skipped.
+    /// Runs one instance, unless its task is skipped or has run ahead.
     ///
     /// Schedulers call this once for each instance, and only after the task was found ready.
     #[inline(always)]
     pub(super) fn execute(&self, core: &mut Core, task: u32, instance: usize) {
-        if self.is_skipped(task) {
+        if self.is_skipped(task) || task < self.ahead {
             return;
         }
         let outcome = if core.watch.is_on() {

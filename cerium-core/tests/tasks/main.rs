@@ -6,6 +6,7 @@ mod cell_rules;
 mod control;
 mod dma;
 mod errors;
+mod head_start;
 mod helpers;
 mod mailbox;
 mod memory;
