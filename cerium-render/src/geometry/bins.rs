@@ -1,7 +1,7 @@
 //! Sends polygon packs to main memory, and lists each in the bin of every row of regions that it touches.
 
 use super::pack::Extent;
-use crate::lanes::{LANES, Line};
+use crate::lanes::{LANES, Line, each};
 use crate::polygon_pack::Label;
 use crate::span::REGION;
 use bytemuck::{Pod, Zeroable};
@@ -58,13 +58,17 @@ impl<'a> Bins<'a> {
 
     #[inline(always)]
     pub fn catch_up(&mut self) -> Result {
-        (0..std::mem::take(&mut self.holding)).try_for_each(|index| self.list(self.held[index]))
+        for index in 0..std::mem::take(&mut self.holding) {
+            self.list(self.held[index])?;
+        }
+        Ok(())
     }
 
     #[inline(always)]
     fn list(&mut self, Sent { address, extent }: Sent) -> Result {
-        let [columns, [top, bottom]] = [0, 1]
-            .map(|axis| extent.pixels[axis].map(|pixel| pixel.min(self.size[axis] - 1).max(0) as usize));
+        let [columns, [top, bottom]] = each!(2, |axis| each!(2, |end| extent.pixels[axis][end]
+            .min(self.size[axis] - 1)
+            .max(0) as usize));
         for bin in top / REGION..bottom / REGION + 1 {
             let rows =
                 [top.saturating_sub(bin * REGION) as u8, (bottom - bin * REGION).min(REGION - 1) as u8];
