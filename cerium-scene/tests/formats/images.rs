@@ -40,7 +40,9 @@ fn png_of_every_depth_and_kind() {
     const BLACK: [u8; 4] = [0, 0, 0, 255];
     let grey = |grey| [BLACK, [grey, grey, grey, 255]];
     let from_palette = [[1, 2, 3, 40], [5, 6, 7, 255]];
-    let cases: [(ColorType, u8, &[u8], &[u8], [[u8; 4]; 2]); 17] = [
+    /// The kind, the depth, the one row, the `tRNS` chunk, and the texels.
+    type Case = (ColorType, u8, &'static [u8], &'static [u8], [[u8; 4]; 2]);
+    let cases: [Case; _] = [
         (ColorType::Grayscale, 1, &[0b0100_0000], &[], grey(255)),
         (ColorType::Grayscale, 2, &[0b0001_0000], &[], grey(85)),
         (ColorType::Grayscale, 4, &[0x03], &[], grey(51)),
