@@ -128,6 +128,10 @@ class Animation:
         return tracks
 
     def _clip(self, name: str, tracks: Tracks, last: int) -> str:
+        moving = {node for node, what, _ in tracks if what != "morphweight"}
+        for node in self._tree.of_object.values():
+            if node.armature and moving & (node.lineage() ^ node.armature.lineage()):
+                self._notes.add(node.name, "it moves apart from its armature in Blender, but will follow it")
         channels = []
         for (node, what, morph), values in tracks.items():
             frames = _corners(values)

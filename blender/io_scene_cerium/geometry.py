@@ -45,6 +45,7 @@ class Geometry:
                 self._notes.add(thing.name, f"the {modifier.name} modifier is carried as it stands now")
         if rig:
             node.skin = self.skins.setdefault(skin.binds(thing, rig, self._tree), len(self.skins))
+            node.armature = self._tree.node(rig.armature)
 
         with Changes() as changes:
             morphs = self._morphs(thing, changes)

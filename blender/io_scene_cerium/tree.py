@@ -25,10 +25,15 @@ class Node:
     fitting: str = ""
     mesh: int | None = None
     skin: int | None = None
+    armature: "Node | None" = None
     # The shape keys that are its morph targets, and their weights.
     shape_keys: Key | None = None
     weights: tuple[float, ...] = ()
     bones: dict[str, "Node"] = field(default_factory=dict)
+
+    def lineage(self) -> set["Node"]:
+        """Itself and its ancestors."""
+        return {self} | self.parent.lineage() if self.parent else {self}
 
     def matrix(self) -> Matrix:
         return (self.parent.axes if self.parent else TURN) @ self.local() @ self.axes.transposed()

@@ -36,6 +36,10 @@ class Animation(Stage):
         changed(armature, scale=(1.2, 1.2, 1.2)).hide_set(True)
         key(armature, "location", {0: (0, 0, -2), 24: (0, -2, -2)})
         self.assert_follows_blender(self.export(), [0, 9])
+        self.assertEqual(self.notes, [])
+        body.parent = None
+        self.export()
+        self.assert_noted("Body", "apart from its armature")
 
     def test_each_action_is_a_clip_and_the_scene_is_left_as_it_was(self):
         armature, body = character()
