@@ -61,7 +61,8 @@ impl Palette {
     pub fn row(&self, y: usize, pixels: &[u32], indices: &mut [u8]) {
         // A colour a share f of the way to the next passes the midpoint if its error grows 1 / 2f times. So with
         // these gains, in sixteenths, about that share of pixels take the next. An exact colour never does.
-        let gains = BAYER[y % 4].map(|turn| (256 / (2 * i32::from(turn) + 1)).clamp(16, 48));
+        // More than twice could skip the next colour, and leave a speck.
+        let gains = BAYER[y % 4].map(|turn| (256 / (2 * i32::from(turn) + 1)).clamp(16, 32));
         let dithered = |(&pixel, gain): (&u32, i32)| {
             let index = self.index(pixel);
             if gain == 16 {
