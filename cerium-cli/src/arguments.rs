@@ -247,13 +247,23 @@ impl Drawing {
 }
 
 impl Command {
+    /// The scene file that it draws.
+    pub fn drawn_file(&self) -> Option<&PathBuf> {
+        match self {
+            Self::View(View { file, .. }) | Self::Render(Render { file, .. }) => Some(file),
+            Self::Bench(Bench { file, .. }) => file.as_ref(),
+            Self::Demo(_) | Self::Info(_) | Self::Convert(_) => None,
+        }
+    }
+
     /// What is wrong with the arguments together, though each is sound alone.
     pub fn conflict(&self) -> Option<String> {
-        let (file, output, drawing) = match self {
-            Self::Demo(Play { scaled, .. }) => (None, None, &scaled.drawing),
-            Self::View(View { file, output, scaled, .. }) => (Some(file), output.as_ref(), &scaled.drawing),
-            Self::Render(Render { file, output, scaled, .. }) => (Some(file), Some(output), &scaled.drawing),
-            Self::Bench(Bench { file, output, drawing, .. }) => (file.as_ref(), output.as_ref(), drawing),
+        let file = self.drawn_file();
+        let (output, drawing) = match self {
+            Self::Demo(Play { scaled, .. }) => (None, &scaled.drawing),
+            Self::View(View { output, scaled, .. }) => (output.as_ref(), &scaled.drawing),
+            Self::Render(Render { output, scaled, .. }) => (Some(output), &scaled.drawing),
+            Self::Bench(Bench { output, drawing, .. }) => (output.as_ref(), drawing),
             Self::Info(_) | Self::Convert(_) => return None,
         };
         let real = |path: Option<&PathBuf>| path?.canonicalize().ok();

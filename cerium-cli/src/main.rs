@@ -25,6 +25,7 @@ fn main() -> ExitCode {
     if let Some(conflict) = command.conflict() {
         Arguments::command().error(clap::error::ErrorKind::ArgumentConflict, conflict).exit();
     }
+    let file = command.drawn_file().cloned();
     let report = match command {
         Command::Demo(arguments) => demo(arguments),
         Command::View(arguments) => show::view(arguments),
@@ -35,6 +36,11 @@ fn main() -> ExitCode {
     };
     match report.map(|report| std::io::stdout().write_all(report.as_bytes())) {
         Err(error @ Error::NoWindow(_)) => fail(format_args!("{error}; `cerium render` draws without one")),
+        // The renderer knows no files, but what it refuses came from this one.
+        Err(error @ Error::Scene(cerium::scene::Error::Render(_))) => match file {
+            Some(file) => fail(format_args!("{}: {error}", file.display())),
+            None => fail(error),
+        },
         Err(error) => fail(error),
         // A reader such as `head` may leave early.
         Ok(Err(error)) if error.kind() != ErrorKind::BrokenPipe => fail(error),

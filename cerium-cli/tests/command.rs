@@ -158,11 +158,17 @@ fn without_a_display_the_demo_writes_a_picture_and_says_so() {
 fn bad_input_exits_with_1_and_bad_arguments_with_2() {
     let folder = Folder::new();
     folder.write("cut.xml", "<OBJECT-3D>\n<surface name='a'>");
+    folder.write(
+        "flat.gltf",
+        r#"{"asset": {"version": "2.0"}, "nodes": [{"camera": 0, "scale": [0, 0, 0]}],
+            "cameras": [{"type": "perspective", "perspective": {"yfov": 1, "znear": 1}}]}"#,
+    );
     folder.write("scene.json", "{}");
     folder.write("scene", "{}");
     folder.write("kept.png", "an earlier picture");
     for (line, code, words) in [
         ("render cut.xml -o kept.png", 1, "cut.xml: <surface name=\"a\"> on line 2: the file ends"),
+        ("render flat.gltf -o kept.png", 1, "flat.gltf: the camera's place"),
         ("info absent.glb", 1, "absent.glb: "),
         ("bench cut.xml --json", 1, "cut.xml: "),
         ("render squares.xml -o absent/a.png", 1, "absent/a.png: cannot write"),
