@@ -17,7 +17,7 @@ use crate::{Priority, Result};
 
 /// In a shorter row, one slow task that runs alone could cost more than the head start saves.
 const LEAST_TASKS: usize = 1024;
-/// About what it takes to order one task.
+/// Twice what it takes to order a task. Sharing a quicker one between two SPEs saves less than that costs.
 const TINY: Duration = Duration::from_nanos(80);
 /// Allows for cold caches, and for an interrupt. Time saved earlier counts for no more than this.
 const SLACK: Duration = Duration::from_micros(30);
