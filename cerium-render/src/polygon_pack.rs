@@ -22,6 +22,9 @@ pub const HEADER_WORDS: usize = size_of::<Header>() / 4;
 /// Room for the largest pack, and for reading or writing a whole vector at its last word.
 pub type PolygonPack = [Line; (HEADER_WORDS + MAX_PLANES * MAX_VERTICES + MAX_TRIANGLES) / LANES + 6];
 
+/// One number of each triangle, with room to write a whole vector after the last.
+pub type List = [i32; MAX_TRIANGLES + LANES];
+
 /// A triangle is a word of three corners, a byte each and clockwise, and a byte of [`reach`].
 /// This bit, which no corner needs, says that it shows its back.
 pub const BACK: i32 = 1 << 23;

@@ -60,6 +60,11 @@ impl Footprints {
         self.touched.iter().map(|&slot| (slot, &self.by_slot[slot as usize]))
     }
 
+    /// Whether any two tasks may conflict.
+    pub fn are_contested(&self) -> bool {
+        self.iter().any(|(_, footprint)| footprint.is_contested())
+    }
+
     /// One more than the highest slot that may be claimed.
     pub fn slots(&self) -> usize {
         self.by_slot.len()

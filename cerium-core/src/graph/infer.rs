@@ -59,7 +59,7 @@ impl Inference {
         order: impl Iterator<Item = u32> + Clone,
         edges: &mut Edges,
     ) {
-        if !footprints.iter().any(|(_, footprint)| footprint.is_contested()) {
+        if !footprints.are_contested() {
             return;
         }
         let mut claims = std::mem::take(&mut self.claims);

@@ -26,7 +26,7 @@ const MOST_BETWEEN_LOOKS: u32 = 32;
 
 /// How many of a batch's first tasks may run ahead.
 pub(crate) fn row(graph: &Tasks) -> Option<u32> {
-    let contested = graph.footprints.iter().any(|(_, footprint)| footprint.is_contested());
+    let contested = graph.footprints.are_contested();
     let simple = graph.waits.is_empty() && graph.cancelled.is_empty() && graph.mistake.is_none();
     let len = graph.kinds.get(1).map_or(graph.len() as u32, |kind| kind.first);
     let plain = graph.kinds.first()?.plain && graph.kinds.iter().all(|kind| kind.priority != Priority::High);

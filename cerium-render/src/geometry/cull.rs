@@ -4,12 +4,9 @@ use super::vertices::Vertices;
 use crate::fill_rule::{SMALL, Triangles};
 use crate::lanes::*;
 use crate::meshlet::MAX_TRIANGLES;
-use crate::polygon_pack::{BACK, LARGE, Square, X, reach};
+use crate::polygon_pack::{BACK, LARGE, List, Square, X, reach};
 use crate::view::View;
 use bytemuck::{Pod, Zeroable};
-
-/// One number of each triangle, with room to write a whole vector after the last.
-type List = [i32; MAX_TRIANGLES + LANES];
 
 /// The triangles that may show.
 #[derive(Clone, Copy, Pod, Zeroable)]

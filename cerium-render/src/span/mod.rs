@@ -31,14 +31,14 @@ pub use region::REGION;
 
 use crate::lanes::*;
 use crate::material::{Coat, Paint};
-use crate::polygon_pack::{HEADER_WORDS, Header, LARGE, Label, PolygonPack};
+use crate::polygon_pack::{HEADER_WORDS, Header, LARGE, Label, List, PolygonPack};
 use crate::view::View;
 use crate::{Insight, Settings};
 use batch::Batch;
 use bin::Bin;
 use bytemuck::{Pod, Zeroable};
 use cerium_core::{Pages, Reach, Rect, Resident, Result, Spe};
-use polygons::{List, Pack, Run};
+use polygons::{Pack, Run};
 use region::Region;
 use std::slice::from_mut;
 use tile_cache::TileCache;

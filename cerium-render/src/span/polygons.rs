@@ -4,8 +4,7 @@ use super::planes::{self, Planes, Slopes};
 use super::region::REGION;
 use crate::fill_rule::{SUBPIXELS, Triangles};
 use crate::lanes::*;
-use crate::meshlet::MAX_TRIANGLES;
-use crate::polygon_pack::{self, BACK, Header, LARGE, VARYINGS, X, Y, reaches};
+use crate::polygon_pack::{self, BACK, Header, LARGE, List, VARYINGS, X, Y, reaches};
 
 /// A polygon pack in the store, as one region sees it.
 #[derive(Clone, Copy)]
@@ -58,9 +57,6 @@ impl Pack<'_> {
 fn as_floats<S: Simd>(corners: [Ints<S>; 3]) -> [Floats<S>; 3] {
     each!(3, |i| corners[i].bitcast())
 }
-
-/// Room for a pack's triangles, and for writing a whole vector after the last.
-pub type List = [i32; MAX_TRIANGLES + LANES];
 
 /// Some of a pack's triangles.
 #[derive(Clone, Copy)]

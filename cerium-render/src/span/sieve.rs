@@ -2,9 +2,10 @@
 
 use super::DEPTH_SLACK;
 use super::planes::Planes;
-use super::polygons::{List, Pack, Polygons, Run};
+use super::polygons::{Pack, Polygons, Run};
 use super::region::{REGION, Region};
 use crate::lanes::*;
+use crate::polygon_pack::List;
 
 /// The most pixels across and down that it looks at.
 const PATCH: [usize; 2] = [8, 4];
