@@ -58,9 +58,15 @@ struct Scenes;
 
 /// What nearly every game needs.
 pub mod prelude {
+    pub use cerium_render::Spokes;
+    pub use cerium_render::colour::{
+        BLACK, BLUE, BROWN, CLEAR, CYAN, GREEN, GREY, ORANGE, PINK, PURPLE, RED,
+    };
+    pub use cerium_render::colour::{WHITE, YELLOW, hex, hexa};
     pub use cerium_render::glam::{Quat, Vec2, Vec3, Vec4, vec2, vec3, vec4};
     pub use cerium_render::{Alpha, Camera, Filter, Lens, Light, LightKind, Material, Mesh, Wrap};
     pub use cerium_scene::{Model, ModelId, Node, NodeId, Play, Scene, Shape, Texture, Transform};
+    pub use cerium_scene::{Noise, ramp};
 
     pub use crate::{Game, Key, Options, Result, View};
 }

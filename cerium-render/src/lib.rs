@@ -36,6 +36,7 @@
 
 mod bounds;
 mod camera;
+pub mod colour;
 mod draw;
 mod envelope;
 mod error;
@@ -51,6 +52,7 @@ mod picture;
 mod polygon_pack;
 mod renderer;
 mod settings;
+mod shapes;
 mod sight;
 mod span;
 mod tapestry;
@@ -68,4 +70,5 @@ pub use meshlet::Meshlets;
 pub use picture::Picture;
 pub use renderer::Renderer;
 pub use settings::{Insight, InstructionSet, Settings};
+pub use shapes::Spokes;
 pub use tapestry::Tapestry;

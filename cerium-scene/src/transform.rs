@@ -92,6 +92,12 @@ impl Transform {
     }
 }
 
+impl From<Transform> for Affine3A {
+    fn from(transform: Transform) -> Self {
+        transform.matrix()
+    }
+}
+
 /// Divides by the longest side first, so that the square of a tiny or huge axis stays in range.
 fn direction(axis: Vec3, otherwise: Vec3) -> Vec3 {
     (axis / axis.abs().max_element()).normalize_or(otherwise)

@@ -10,4 +10,5 @@ mod properties;
 mod random;
 mod refusals;
 mod scale;
+mod shapes;
 mod stage;

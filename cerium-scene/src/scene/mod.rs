@@ -143,6 +143,13 @@ impl Scene {
         self.shape(mesh, &meshlets, material)
     }
 
+    /// Adds a mesh, and a node at the origin that shows it. It takes a colour, a texture or a whole [`Material`].
+    /// For many nodes of one look, [`add_shape`](Self::add_shape) holds the mesh only once.
+    pub fn spawn_mesh(&mut self, mesh: &Mesh, material: impl Into<Material>) -> Result<NodeId> {
+        let shape = self.add_shape(mesh, &material.into())?;
+        self.spawn(Node::showing(shape))
+    }
+
     fn shape(&mut self, mesh: &Mesh, meshlets: &Meshlets, material: MaterialId) -> Result<Shape> {
         Ok(Shape {
             mesh: self.renderer.add_mesh(&mut self.tasks, meshlets)?,
