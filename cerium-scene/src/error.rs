@@ -37,9 +37,9 @@ pub enum Error {
     /// The node has no lens.
     #[error("the node is not a camera")]
     NotACamera(crate::NodeId),
-    /// The node was made by another scene.
-    #[error("{0:?} is not in this scene")]
-    ForeignNode(crate::NodeId),
+    /// The node was removed, or was never in this scene.
+    #[error("{0:?} is no longer in the scene")]
+    StaleNode(crate::NodeId),
     /// A scene or a model made in code contradicts itself or passes a [limit](crate::limits).
     #[error("{0}")]
     Invalid(String),

@@ -1,14 +1,15 @@
 //! The tasks that follow the place tasks: they hand the renderer the joints and lights that nodes carry.
 
+use std::ops::Range;
 use std::slice::from_mut;
 
 use bytemuck::{Pod, Zeroable};
 use cerium_core::{Buffer, TaskManager};
-use cerium_render::{Draw, JointMatrix, Lamp, Light, Renderer};
+use cerium_render::{Draw, JointMatrix, Lamp, Light, LightKind, Renderer};
 use glam::Affine3A;
 
-use crate::graph::BATCH;
-use crate::{Error, NodeId, Result, limits};
+use crate::graph::{BATCH, Rooms};
+use crate::{Error, Result, limits};
 
 /// What one of the renderer's joints follows.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -21,15 +22,18 @@ struct Bone {
 pub struct Followers {
     /// One for each of the renderer's joints.
     bones: Buffer<Bone>,
-    /// The node of each of its lamps.
+    joints: Rooms,
+    /// The slot of each of its lamps' nodes.
     holders: Buffer<u32>,
-    joints: usize,
-    lamps: usize,
+    lights: Vec<Light>,
+    /// Whether the joints or the lamps may differ from the draw list.
+    pub are_stale: bool,
 }
 
 impl Followers {
     pub fn new(tasks: &mut TaskManager) -> Self {
-        Self { bones: tasks.buffer(0), holders: tasks.buffer(0), joints: 0, lamps: 0 }
+        let (bones, joints) = (tasks.buffer(0), Rooms::new(u32::MAX as usize, "joints"));
+        Self { bones, joints, holders: tasks.buffer(0), lights: Vec::new(), are_stale: false }
     }
 
     pub fn free(self, tasks: &mut TaskManager) -> Result<()> {
@@ -37,48 +41,87 @@ impl Followers {
         Ok(tasks.free(self.holders)?)
     }
 
-    /// The number that the next joint will have.
-    pub fn next_joint(&self) -> usize {
-        self.joints
-    }
-
-    pub fn add_joint(
+    /// Adds joints in a row, each with its node's slot and its inverse bind matrix.
+    pub fn add_joints(
         &mut self,
         tasks: &mut TaskManager,
         renderer: &Renderer,
-        node: NodeId,
-        inverse_bind: Affine3A,
-    ) -> Result<()> {
-        tasks.extend(self.bones, &[Bone { node: node.0, inverse_bind: inverse_bind.into() }])?;
-        self.joints = 1 + tasks.extend(renderer.joints(), &[JointMatrix::zeroed()])?;
-        Ok(())
+        joints: impl ExactSizeIterator<Item = (usize, Affine3A)>,
+    ) -> Result<Range<usize>> {
+        let run = self.joints.take(joints.len())?;
+        tasks.resize(self.bones, self.joints.end())?;
+        tasks.resize(renderer.joints(), self.joints.end())?;
+        for (bone, (slot, inverse_bind)) in tasks.write(self.bones)?[run.clone()].iter_mut().zip(joints) {
+            *bone = Bone { node: slot as u32, inverse_bind: inverse_bind.into() };
+        }
+        Ok(run)
+    }
+
+    pub fn remove_joints(&mut self, run: Range<usize>) {
+        self.joints.give(run);
     }
 
     /// Fails unless the scene can take `more` lights.
     pub fn check_room(&self, more: usize) -> Result<()> {
-        if self.lamps + more > limits::LIGHTS {
+        if self.lights.len() + more > limits::LIGHTS {
             return Err(Error::Invalid(format!("a scene holds at most {} lights", limits::LIGHTS)));
         }
         Ok(())
     }
 
-    pub fn add_light(
+    /// Adds or replaces the light of the node in `slot`. It needs [switching](Self::switch_light).
+    pub fn set_light(
         &mut self,
         tasks: &mut TaskManager,
         renderer: &Renderer,
-        node: NodeId,
-        light: &Light,
+        slot: usize,
+        light: Light,
     ) -> Result<()> {
-        tasks.extend(self.holders, &[node.0])?;
-        self.lamps = 1 + tasks.extend(renderer.lamps(), &[Lamp::new(light, Affine3A::IDENTITY)])?;
+        if let Some(lamp) = self.lamp_of(tasks, slot)? {
+            self.lights[lamp] = light;
+            return Ok(());
+        }
+        self.check_room(1)?;
+        tasks.extend(self.holders, &[slot as u32])?;
+        self.lights.push(light);
+        Ok(tasks.resize(renderer.lamps(), self.lights.len())?)
+    }
+
+    /// A light that is off keeps a dark lamp, or the default light would come on.
+    pub fn switch_light(
+        &mut self,
+        tasks: &mut TaskManager,
+        renderer: &Renderer,
+        slot: usize,
+        on: bool,
+    ) -> Result<()> {
+        let Some(lamp) = self.lamp_of(tasks, slot)? else { return Ok(()) };
+        let light = if on { self.lights[lamp] } else { Light::new(LightKind::Point, 0.0) };
+        tasks.write(renderer.lamps())?[lamp] = Lamp::new(&light, Affine3A::IDENTITY);
+        self.are_stale = true;
         Ok(())
+    }
+
+    pub fn remove_light(&mut self, tasks: &mut TaskManager, renderer: &Renderer, slot: usize) -> Result<()> {
+        fn remove<T: Pod>(tasks: &mut TaskManager, buffer: Buffer<T>, index: usize) -> Result<()> {
+            tasks.write(buffer)?.copy_within(index + 1.., index);
+            Ok(tasks.resize(buffer, tasks.len(buffer)? - 1)?)
+        }
+        let Some(lamp) = self.lamp_of(tasks, slot)? else { return Ok(()) };
+        self.lights.remove(lamp);
+        remove(tasks, self.holders, lamp)?;
+        remove(tasks, renderer.lamps(), lamp)
+    }
+
+    fn lamp_of(&self, tasks: &mut TaskManager, slot: usize) -> Result<Option<usize>> {
+        Ok(tasks.read(self.holders)?.iter().position(|&holder| holder as usize == slot))
     }
 
     /// Submits the tasks, which find where each node is in its entry of `draws`.
     pub fn submit(&self, tasks: &mut TaskManager, renderer: &Renderer, draws: Buffer<Draw>) {
-        if self.joints > 0 {
+        if self.joints.end() > 0 {
             let lists = (self.bones.read(..).chunks(BATCH), renderer.joints().write(..).chunks(BATCH));
-            let count = self.joints.div_ceil(BATCH);
+            let count = self.joints.end().div_ceil(BATCH);
             tasks.array("joints", count, (lists, draws.reach(..)), |spe, ((bones, joints), draws)| {
                 let draw = spe.alloc_one::<Draw>()?;
                 for (bone, joint) in bones.iter().zip(joints) {
@@ -88,7 +131,7 @@ impl Followers {
                 Ok(())
             });
         }
-        if self.lamps > 0 {
+        if !self.lights.is_empty() {
             let access = (self.holders.read(..), renderer.lamps().update(..), draws.reach(..));
             tasks.task("lights", access, |spe, (holders, lamps, draws)| {
                 let draw = spe.alloc_one::<Draw>()?;

@@ -39,6 +39,7 @@ mod noise;
 mod place;
 mod player;
 mod scene;
+mod smooth;
 mod texture;
 mod transform;
 

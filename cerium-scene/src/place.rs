@@ -1,6 +1,6 @@
 //! The place task: a batch of nodes in, their entries of the draw list out.
 //!
-//! A parent in the same batch has just been placed. For one in an earlier batch the task gets the
+//! A parent earlier in the same batch has just been placed. For any other the task gets the
 //! chain of ancestors and multiplies it out again. That little extra work means that no batch waits
 //! for another, however deep the graph.
 
@@ -25,7 +25,7 @@ pub fn submit(
     }
     let Range { start, end } = nodes;
     let access =
-        (links.read(start..end).chunks(BATCH), draws.update(start..end).chunks(BATCH), links.reach(..end));
+        (links.read(start..end).chunks(BATCH), draws.update(start..end).chunks(BATCH), links.reach(..));
     tasks.array("place", nodes.len().div_ceil(BATCH), access, move |spe, (batch, draws, all)| {
         let first = start + spe.index() * BATCH;
         let chain = spe.alloc_stale::<Link>(depth)?;
@@ -34,7 +34,9 @@ pub fn submit(
         for (index, link) in batch.iter().enumerate() {
             if known.0 != link.parent() {
                 known.1 = match link.parent() {
-                    Some(parent) if parent >= first => Some(draws[parent - first].world()),
+                    Some(parent) if (first..first + index).contains(&parent) => {
+                        Some(draws[parent - first].world())
+                    }
                     parent => climb(spe, all, parent, chain)?,
                 };
                 known.0 = link.parent();
@@ -52,7 +54,7 @@ pub fn within(parent: Option<Affine3A>, link: &Link) -> Affine3A {
     parent.map_or(own, |parent| parent * own)
 }
 
-/// Where a node outside the batch is. Multiplying from the root down rounds as its own batch does.
+/// Where a node is that the task has not placed. Multiplying from the root down rounds as its own batch does.
 fn climb(
     spe: &Spe,
     links: Reach<Link>,

@@ -76,6 +76,10 @@ pub struct Player {
 }
 
 impl Player {
+    pub fn clear(&mut self) {
+        self.layers.clear();
+    }
+
     pub fn newest(&self) -> Option<&Layer> {
         self.layers.last()
     }

@@ -1,104 +1,75 @@
 //! The scene: what a game changes, and what the renderer is given.
 
 mod copies;
+mod nodes;
 mod playing;
+mod stepping;
 
 use std::mem::replace;
-use std::ops::Range;
 
 use cerium_core::TaskManager;
-use cerium_render::{Bounds, Camera, Draw, Lens, Light, Material, MaterialId, Mesh, MeshId, Meshlets};
-use cerium_render::{Picture, Renderer, Settings, TapestryId};
-use foldhash::HashMap;
-use glam::{Affine3A, Vec3};
+use cerium_render::{
+    Bounds, Camera, Lens, Material, MaterialId, Mesh, MeshId, Meshlets, Renderer, TapestryId,
+};
+use glam::Affine3A;
 
 pub use self::copies::ModelId;
-use self::copies::{Held, ModelCopy};
+use self::copies::{Copies, Held};
+pub use self::nodes::Node;
+use self::nodes::Record;
 pub use self::playing::ClipChoice;
 use crate::animate::Tracks;
 use crate::follow::Followers;
-use crate::graph::Graph;
-use crate::{Error, NodeId, Result, Texture, Transform};
+use crate::graph::{Graph, Names, Rooms};
+use crate::smooth::Smoother;
+use crate::{Error, NodeId, Result, Texture, Transform, limits};
 
 /// Nodes, what they show, and the SPEs that move and draw them.
 ///
-/// Nodes are drawn in the order in which they were added; at equal depth the earlier one wins.
+/// At equal depth the node that was added first wins, unless a later one has the room of one that was removed.
 pub struct Scene {
     tasks: TaskManager,
     renderer: Renderer,
     graph: Graph,
+    /// One for each of the graph's slots.
+    records: Vec<Record>,
+    names: Names,
     tracks: Tracks,
     followers: Followers,
+    smoother: Smoother,
+    /// The runs of the renderer's weights.
+    weights: Rooms,
+    shapes: Vec<HeldShape>,
     models: Vec<Held>,
-    /// In the order of their roots.
-    copies: Vec<ModelCopy>,
-    /// Those of them that have clips.
-    animated: Vec<usize>,
-    /// The time of the last update.
-    now: f64,
-    index: Index,
-}
-
-/// Which nodes have what. The lists are in the nodes' order.
-#[derive(Default)]
-struct Index {
-    names: HashMap<String, NodeId>,
-    /// Each node that shows something rigid, and the box around that in the node's own space.
-    boxes: Vec<(NodeId, Bounds)>,
-    /// Each node that shows something skinned or morphed, and which of the renderer's weights it reads.
-    posed: Vec<(NodeId, Range<usize>)>,
+    copies: Copies,
+    /// From the oldest to the newest.
     cameras: Vec<(NodeId, Lens)>,
-    /// The one of them that is in use.
-    camera: usize,
-}
-
-/// Which of the renderer's joints and weights shape a node's mesh.
-struct Pose {
-    first_joint: Option<usize>,
-    weights: Range<usize>,
+    /// The one of them that was chosen.
+    camera: NodeId,
+    /// How often it was cleared. Shapes and models carry this, so that older ones are refused.
+    era: u32,
+    /// The time at which the clips are posed next.
+    now: f64,
 }
 
 /// A mesh and a material that a scene holds. Any number of its nodes may show them.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Shape {
     mesh: MeshId,
     material: MaterialId,
+    index: usize,
+    era: u32,
+}
+
+struct HeldShape {
+    handle: Shape,
     bounds: Bounds,
+    /// Its morph targets.
     targets: usize,
 }
 
-/// A node to [`spawn`](Scene::spawn).
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Node<'a> {
-    /// What [`Scene::find`] knows it by. May be empty.
-    pub name: &'a str,
-    /// The node that carries it.
-    pub parent: Option<NodeId>,
-    /// Where it stands in its parent, or else in the world.
-    pub transform: Transform,
-    /// What it shows.
-    pub shape: Option<Shape>,
-    /// Makes it a camera.
-    pub lens: Option<Lens>,
-    /// Makes it a light. The first in a scene puts out the default light.
-    pub light: Option<Light>,
-}
-
-impl Node<'_> {
-    /// A node at the origin that shows `shape`.
-    pub fn showing(shape: Shape) -> Self {
-        Self { shape: Some(shape), ..Self::default() }
-    }
-
-    /// The same node, carried by `parent`.
-    pub fn under(self, parent: NodeId) -> Self {
-        Self { parent: Some(parent), ..self }
-    }
-
-    /// The same node at `position`.
-    pub fn at(self, position: Vec3) -> Self {
-        Self { transform: Transform { position, ..self.transform }, ..self }
-    }
+fn no_weights() -> Rooms {
+    Rooms::new(limits::WEIGHTS as usize, "morph weights")
 }
 
 /// Filling a scene.
@@ -110,24 +81,44 @@ impl Scene {
             graph: Graph::new(&mut tasks),
             tracks: Tracks::new(&mut tasks),
             followers: Followers::new(&mut tasks),
+            smoother: Smoother::new(&mut tasks),
             tasks,
+            records: Vec::new(),
+            names: Names::default(),
+            weights: no_weights(),
+            shapes: Vec::new(),
             models: Vec::new(),
-            copies: Vec::new(),
-            animated: Vec::new(),
+            copies: Copies::default(),
+            cameras: Vec::new(),
+            camera: NodeId::default(),
+            era: 0,
             now: 0.0,
-            index: Index::default(),
         }
     }
 
-    /// Removes everything and gives its memory back. Pictures, the SPEs and the time stay; nodes, shapes and
-    /// models from before mean nothing any more.
+    /// Removes every node, as between a title and its game. Shapes, textures and models stay.
+    pub fn remove_all(&mut self) -> Result<()> {
+        let tasks = &mut self.tasks;
+        self.graph.reset(tasks)?;
+        replace(&mut self.followers, Followers::new(tasks)).free(tasks)?;
+        replace(&mut self.smoother, Smoother::new(tasks)).free(tasks)?;
+        tasks.resize(self.renderer.joints(), 0)?;
+        tasks.resize(self.renderer.weights(), 0)?;
+        tasks.resize(self.renderer.lamps(), 0)?;
+        self.weights = no_weights();
+        (self.records, self.names, self.copies, self.cameras) = Default::default();
+        Ok(())
+    }
+
+    /// Removes everything and gives its memory back. Pictures, the SPEs and the time stay; the handles of nodes,
+    /// shapes and models are stale from then on.
     pub fn clear(&mut self) -> Result<()> {
+        self.remove_all()?;
         let tasks = &mut self.tasks;
         replace(&mut self.renderer, Renderer::new(tasks)).free(tasks)?;
-        replace(&mut self.graph, Graph::new(tasks)).free(tasks)?;
         replace(&mut self.tracks, Tracks::new(tasks)).free(tasks)?;
-        replace(&mut self.followers, Followers::new(tasks)).free(tasks)?;
-        (self.models, self.copies, self.animated, self.index) = Default::default();
+        (self.shapes, self.models) = Default::default();
+        self.era += 1;
         Ok(())
     }
 
@@ -151,66 +142,48 @@ impl Scene {
     }
 
     fn shape(&mut self, mesh: &Mesh, meshlets: &Meshlets, material: MaterialId) -> Result<Shape> {
-        Ok(Shape {
-            mesh: self.renderer.add_mesh(&mut self.tasks, meshlets)?,
-            material,
-            bounds: meshlets.bounds(),
-            targets: mesh.morph_targets.len(),
-        })
+        let id = self.renderer.add_mesh(&mut self.tasks, meshlets)?;
+        let handle = Shape { mesh: id, material, index: self.shapes.len(), era: self.era };
+        self.shapes.push(HeldShape { handle, bounds: meshlets.bounds(), targets: mesh.morph_targets.len() });
+        Ok(handle)
     }
 
-    /// Adds a node.
-    pub fn spawn(&mut self, node: Node) -> Result<NodeId> {
-        self.followers.check_room(node.light.iter().len())?;
-        let weights = self.add_weights(&[], node.shape.map_or(0, |shape| shape.targets))?;
-        self.spawn_posed(node, &Pose { first_joint: None, weights })
+    /// What the scene holds of a shape, unless the handle is stale.
+    fn held_shape(&self, shape: Shape) -> Result<&HeldShape> {
+        let held = self.shapes.get(shape.index).filter(|held| held.handle == shape);
+        held.ok_or_else(|| Error::Invalid("the shape is from another scene, or from before `clear`".into()))
     }
 
-    fn spawn_posed(&mut self, node: Node, pose: &Pose) -> Result<NodeId> {
-        let draw = node.shape.map(|shape| {
-            let draw = Draw::new(Affine3A::IDENTITY, shape.mesh, shape.material);
-            let draw = pose.first_joint.map_or(draw, |first| draw.skinned(first));
-            if pose.weights.is_empty() { draw } else { draw.morphed(pose.weights.start) }
-        });
-        let id = self.graph.push(&mut self.tasks, node.parent, node.transform, draw)?;
-        if !node.name.is_empty() && !self.index.names.contains_key(node.name) {
-            self.index.names.insert(node.name.to_owned(), id);
-        }
-        if draw.is_some_and(|draw| draw.is_posed()) {
-            self.index.posed.push((id, pose.weights.clone()));
-        } else {
-            self.index.boxes.extend(node.shape.map(|shape| (id, shape.bounds)));
-        }
-        self.index.cameras.extend(node.lens.map(|lens| (id, lens)));
-        if let Some(light) = &node.light {
-            self.graph.keep_placed(&mut self.tasks, id)?;
-            self.followers.add_light(&mut self.tasks, &self.renderer, id, light)?;
-        }
-        Ok(id)
+    /// How many morph weights a node needs to show this.
+    fn targets(&self, shape: Option<Shape>) -> Result<usize> {
+        shape.map_or(Ok(0), |shape| Ok(self.held_shape(shape)?.targets))
     }
 
-    /// Adds `count` weights, of which the first are `given` and the others zero.
-    fn add_weights(&mut self, given: &[f32], count: usize) -> Result<Range<usize>> {
-        if count == 0 {
-            return Ok(0..0);
-        }
-        let first = self.tasks.extend(self.renderer.weights(), given)?;
-        self.tasks.resize(self.renderer.weights(), first + count)?;
-        Ok(first..first + count)
+    /// The SPEs: to make a [`Picture`](cerium_render::Picture) on, to count their work, or to give them tasks of
+    /// your own.
+    pub fn tasks(&mut self) -> &mut TaskManager {
+        &mut self.tasks
     }
 }
 
 /// Finding and moving nodes.
 impl Scene {
-    /// The first node that was given this name.
+    /// The oldest node with this name.
     pub fn find(&self, name: &str) -> Result<NodeId> {
-        self.index.names.get(name).copied().ok_or_else(|| Error::NoSuchNode(name.to_owned()))
+        self.names
+            .find(name)
+            .map(|slot| self.graph.id(slot))
+            .ok_or_else(|| Error::NoSuchNode(name.to_owned()))
     }
 
     /// The node that carries this one.
-    pub fn parent(&mut self, node: NodeId) -> Result<Option<NodeId>> {
-        let link = self.tasks.read(self.graph.links)?[self.graph.check(node)?];
-        Ok(link.parent().map(|parent| NodeId(parent as u32)))
+    pub fn parent(&self, node: NodeId) -> Result<Option<NodeId>> {
+        Ok(self.graph.family.parent(self.graph.check(node)?).map(|parent| self.graph.id(parent)))
+    }
+
+    /// The nodes that it carries, in the order in which they came to it.
+    pub fn children(&self, node: NodeId) -> Result<impl Iterator<Item = NodeId>> {
+        Ok(self.graph.family.children(self.graph.check(node)?).map(|child| self.graph.id(child)))
     }
 
     /// Where the node stands in its parent.
@@ -223,7 +196,7 @@ impl Scene {
     #[inline]
     pub fn transform_mut(&mut self, node: NodeId) -> Result<&mut Transform> {
         let index = self.graph.check(node)?;
-        self.graph.moved(node);
+        self.graph.moved(index);
         Ok(&mut self.tasks.write(self.graph.links)?[index].transform)
     }
 
@@ -235,77 +208,57 @@ impl Scene {
     /// How much of each morph target the node's mesh shows, to read or change. A clip that plays on the node
     /// overrides those that it animates.
     pub fn weights_mut(&mut self, node: NodeId) -> Result<&mut [f32]> {
-        self.graph.check(node)?;
-        let found = self.index.posed.binary_search_by_key(&node, |(node, _)| *node);
-        let weights = found.map_or(0..0, |at| self.index.posed[at].1.clone());
+        let weights = self.records[self.graph.check(node)?].weights();
         Ok(&mut self.tasks.write(self.renderer.weights())?[weights])
     }
 
     /// Whether any node is a camera.
     pub fn has_camera(&self) -> bool {
-        !self.index.cameras.is_empty()
+        !self.cameras.is_empty()
     }
 
     /// The nodes that are cameras.
     pub fn cameras(&self) -> impl ExactSizeIterator<Item = NodeId> {
-        self.index.cameras.iter().map(|&(node, _)| node)
+        self.cameras.iter().map(|&(node, _)| node)
     }
 
-    /// Makes one of them the scene's [`camera`](Self::camera), in place of the first.
+    /// Makes one of them the scene's [`camera`](Self::camera), in place of the oldest.
     pub fn use_camera(&mut self, node: NodeId) -> Result<()> {
-        let found = self.cameras().position(|camera| camera == node);
-        self.index.camera = found.ok_or(Error::NotACamera(node))?;
+        if !self.records[self.graph.check(node)?].is_camera {
+            return Err(Error::NotACamera(node));
+        }
+        self.camera = node;
         Ok(())
     }
 
     /// The camera in use, where it is now. As glTF asks, a scale on its node or above does not change the view.
     pub fn camera(&mut self) -> Result<Option<Camera>> {
-        let Some(&(node, lens)) = self.index.cameras.get(self.index.camera) else { return Ok(None) };
-        let Affine3A { matrix3: axes, translation } = self.world(node)?;
+        self.camera_between(1.0)
+    }
+
+    /// The same, where [`draw_between`](Self::draw_between) shows its node.
+    pub fn camera_between(&mut self, share: f32) -> Result<Option<Camera>> {
+        let chosen = self.cameras.iter().find(|&&(node, _)| node == self.camera);
+        let Some(&(node, lens)) = chosen.or(self.cameras.first()) else { return Ok(None) };
+        let Affine3A { matrix3: axes, translation } = self.world_between(node, share)?;
         let back = axes.z_axis.normalize();
         let right = axes.y_axis.cross(back).normalize();
         Ok(Some(Camera { place: Affine3A::from_cols(right, back.cross(right), back, translation), lens }))
     }
 
-    /// A box around everything, as it stands now.
+    /// A box around everything that is shown, as it stands now.
     pub fn bounds(&mut self) -> Result<Bounds> {
-        self.place();
-        let draws = self.tasks.read(self.graph.draws)?;
-        let rigid = self.index.boxes.iter().map(|(node, own)| own.transformed(&draws[node.index()].world()));
-        let rigid = rigid.fold(Bounds::EMPTY, Bounds::union);
-        self.index.posed.iter().try_fold(rigid, |bounds, (node, _)| {
-            let draw = self.tasks.read(self.graph.draws)?[node.index()];
-            Ok(bounds.union(self.renderer.bounds(&mut self.tasks, &draw)?))
-        })
-    }
-}
-
-/// A frame.
-impl Scene {
-    /// Submits the tasks that pose the animations as they are after `seconds`, and that place what has moved.
-    /// They run when something needs their result.
-    pub fn update(&mut self, seconds: f64) {
-        self.now = seconds;
-        for index in 0..self.animated.len() {
-            self.advance(self.animated[index]);
+        self.follow();
+        self.tasks.read(self.graph.draws)?;
+        let mut bounds = Bounds::EMPTY;
+        for (slot, record) in self.records.iter().enumerate().filter(|(_, record)| !record.is_unseen) {
+            let Some(shape) = record.shape else { continue };
+            let draw = self.tasks.peek(self.graph.draws)?[slot];
+            bounds = bounds.union(match draw.is_posed() {
+                true => self.renderer.bounds(&mut self.tasks, &draw)?,
+                false => self.shapes[shape as usize].bounds.transformed(&draw.world()),
+            });
         }
-        self.place();
-    }
-
-    fn place(&mut self) {
-        if self.graph.place(&mut self.tasks) {
-            self.followers.submit(&mut self.tasks, &self.renderer, self.graph.draws);
-        }
-    }
-
-    /// Draws the scene as it stands, and returns with finished pixels.
-    pub fn draw(&mut self, camera: &Camera, settings: &Settings, picture: &Picture) -> Result<()> {
-        self.place();
-        Ok(self.renderer.draw(&mut self.tasks, self.graph.draws, camera, settings, picture)?)
-    }
-
-    /// The SPEs: to make a [`Picture`] on, to count their work, or to give them tasks of your own.
-    pub fn tasks(&mut self) -> &mut TaskManager {
-        &mut self.tasks
+        Ok(bounds)
     }
 }

@@ -57,11 +57,10 @@ impl ClipChoice<'_> {
 impl Scene {
     /// The clips that it can play.
     pub fn clips(&self, root: NodeId) -> Result<&[ClipInfo]> {
-        Ok(&self.models[self.copies[self.copy_at(root)?].model].clips)
+        Ok(&self.models[self.copies.all[self.copy_at(root)?].model].clips)
     }
 
-    /// Loops a clip from its start, in place of what was playing. It begins at the time of the last
-    /// [`update`](Self::update).
+    /// Loops a clip from its start, in place of what was playing. It begins at the scene's time.
     pub fn play<'a>(&mut self, root: NodeId, clip: impl Into<ClipChoice<'a>>) -> Result<()> {
         self.play_with(root, clip, Play::default())
     }
@@ -82,18 +81,18 @@ impl Scene {
 
     /// The number of the clip that it began last, unless that was stopped.
     pub fn playing(&self, root: NodeId) -> Result<Option<usize>> {
-        Ok(self.copies[self.copy_at(root)?].player.newest().and_then(|layer| layer.clip))
+        Ok(self.copies.all[self.copy_at(root)?].player.newest().and_then(|layer| layer.clip))
     }
 
     /// The second of that clip that it shows. One that does not loop has ended when this is its duration.
     pub fn clip_time(&self, root: NodeId) -> Result<Option<f32>> {
-        let (clips, newest) = (self.clips(root)?, self.copies[self.copy_at(root)?].player.newest());
+        let (clips, newest) = (self.clips(root)?, self.copies.all[self.copy_at(root)?].player.newest());
         Ok(newest.and_then(|layer| Some(layer.time(self.now, clips[layer.clip?].duration))))
     }
 
     /// A box around everything at many moments of the clips that are playing. It leaves them as they were.
     pub fn animated_bounds(&mut self) -> Result<Bounds> {
-        let lengths = self.copies.iter().filter_map(|copy| {
+        let lengths = self.copies.all.iter().filter_map(|copy| {
             let layer = copy.player.newest()?;
             Some(self.models[copy.model].clips[layer.clip?].duration / layer.play.speed.abs())
         });
@@ -101,8 +100,8 @@ impl Scene {
             f64::from(lengths.filter(|length| length.is_finite()).fold(0.0, f32::max)) / f64::from(POSES);
         let poses = if step > 0.0 { POSES } else { 1 };
         (0..poses).rev().try_fold(Bounds::EMPTY, |bounds, pose| {
-            for index in 0..self.animated.len() {
-                self.pose(self.animated[index], self.now + f64::from(pose) * step);
+            for index in 0..self.copies.animated.len() {
+                self.pose(self.copies.animated[index], self.now + f64::from(pose) * step);
             }
             Ok(bounds.union(self.bounds()?))
         })
@@ -110,31 +109,42 @@ impl Scene {
 
     fn begin(&mut self, root: NodeId, clip: Option<usize>, play: Play) -> Result<()> {
         let copy = self.copy_at(root)?;
-        if self.copies[copy].player.is_full() {
-            self.copies[copy].player.hurry();
+        if self.copies.all[copy].player.is_full() {
+            self.copies.all[copy].player.hurry();
             self.advance(copy);
         }
-        self.copies[copy].player.push(Layer { clip, play, start: self.now });
+        self.copies.all[copy].player.push(Layer { clip, play, start: self.now });
         // At once, so that a game may move the nodes that the old clip has let go of.
         self.advance(copy);
         Ok(())
     }
 
-    /// Submits the tasks that pose one copy as it is now.
-    pub(super) fn advance(&mut self, copy: usize) {
+    /// Submits the tasks that pose every copy as it is now.
+    pub(super) fn pose_clips(&mut self) {
+        for index in 0..self.copies.animated.len() {
+            self.advance(self.copies.animated[index]);
+        }
+    }
+
+    fn advance(&mut self, copy: usize) {
         self.pose(copy, self.now);
-        self.copies[copy].player.retire(self.now);
+        self.copies.all[copy].player.retire(self.now);
     }
 
     fn pose(&mut self, copy: usize, seconds: f64) {
-        let copy = &self.copies[copy];
-        let (clips, first_node) = (&self.models[copy.model].clips, copy.root.index() + 1);
+        let copy = &self.copies.all[copy];
+        let (clips, first_node) = (&self.models[copy.model].clips, copy.nodes.start);
         for (slots, samples) in copy.player.batches(clips, NODES, seconds) {
-            slots.clone().for_each(|slot| self.graph.moved(NodeId((first_node + slot) as u32)));
+            slots.clone().for_each(|slot| self.graph.moved(first_node + slot));
             self.tracks.submit(&mut self.tasks, (self.graph.links, first_node), slots, samples);
         }
         for (slots, samples) in copy.player.batches(clips, WEIGHTS, seconds) {
-            self.tracks.submit(&mut self.tasks, (self.renderer.weights(), copy.first_weight), slots, samples);
+            self.tracks.submit(
+                &mut self.tasks,
+                (self.renderer.weights(), copy.weights.start),
+                slots,
+                samples,
+            );
         }
     }
 }

@@ -2,7 +2,9 @@
 
 mod clips;
 mod lights;
+mod nodes;
 mod poses;
+mod smooth;
 mod strokes;
 
 use std::f32::consts::{FRAC_PI_2, PI};
@@ -78,7 +80,7 @@ fn a_child_moves_with_its_parent() {
     scene.transform_mut(orbit).unwrap().rotation = Quat::from_rotation_y(FRAC_PI_2);
     assert!(scene.bounds().unwrap().centre().abs_diff_eq(vec3(0.0, 1.0, -3.0), 1e-5));
     assert_eq!(scene.find("mars").unwrap_err().to_string(), "the scene has no node named \"mars\"");
-    assert!(matches!(self::scene().transform(moon), Err(Error::ForeignNode(_))));
+    assert!(matches!(self::scene().transform(moon), Err(Error::StaleNode(_))));
 }
 
 /// A graph that changes bit by bit must draw like a new, flat one with every node in its final place.
@@ -139,7 +141,7 @@ fn only_what_moves_costs_anything() {
         moved.iter().for_each(|&node| scene.transform_mut(node).unwrap().position.x += 1.0);
         update(&mut scene, 0.0).tasks
     };
-    assert_eq!(tasks_to_move(&[camera]), 0);
+    assert_eq!(tasks_to_move(&[camera]), 1);
     assert_eq!(tasks_to_move(&[nodes[0], nodes[9000], nodes[9001]]), 2);
     assert_eq!(tasks_to_move(&[root]), all);
 }
