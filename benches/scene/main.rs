@@ -74,7 +74,7 @@ fn main() -> Result<()> {
 
     let file = std::env::temp_dir().join(format!("cerium-bench-{}.png", std::process::id()));
     for size @ [width, height] in [[1280, 720], [3840, 2160]] {
-        let mut game = Game::new("", Options { size, ..Options::default() })?;
+        let mut game = Game::with("", Options { size, ..Options::default() })?;
         game.scene.add(&universe())?;
         game.view = Some(View::new(Vec3::Z * 2.0, Vec3::ZERO));
         game.draw(0.0)?;

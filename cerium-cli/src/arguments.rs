@@ -13,6 +13,7 @@ use crate::values::*;
 
 const EXAMPLES: &str = "Examples:
   cerium demo
+  cerium demo --list
   cerium view ship.glb
   cerium render ship.glb --output ship.png --eye=0,2,5 --target=0,0,0
   cerium render knight.glb --output walk.gif --clip Walk --size 480x480
@@ -48,10 +49,22 @@ pub struct Play {
     /// Which demo
     #[arg(value_name = "NAME", default_value = DEMOS[0].name, value_parser = demo(), ignore_case = true)]
     pub demo: Demo,
-    /// Open no window, and draw as fast as possible
+    /// List the demos
+    #[arg(long, exclusive = true)]
+    pub list: bool,
+    /// Open no window, let the demo play itself, and draw as fast as possible
     #[arg(long)]
     pub headless: bool,
-    /// Stop after this many frames [default: 120 without a window]
+    /// Let the demo play itself in a window too
+    #[arg(long, conflicts_with = "replay")]
+    pub pilot: bool,
+    /// Write the play here, for --replay
+    #[arg(long, value_name = "FILE")]
+    pub record: Option<PathBuf>,
+    /// Play a recording or a script, at the size that it names
+    #[arg(long, value_name = "FILE")]
+    pub replay: Option<PathBuf>,
+    /// Stop after this many frames [default: the replay's length; else 120 without a window]
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
     pub frames: Option<u64>,
     /// Write the last frame here
@@ -241,6 +254,7 @@ impl Drawing {
             view: ViewChoice { eye, target, fov_y: self.fov },
             tasks: Config { workers: self.workers.map_or(usual.workers, usize::from), scheduler, ..usual },
             trace: self.trace.clone(),
+            status_in_title: true,
             ..Options::default()
         }
     }
@@ -258,9 +272,9 @@ impl Command {
 
     /// What is wrong with the arguments together, though each is sound alone.
     pub fn conflict(&self) -> Option<String> {
-        let file = self.drawn_file();
+        let file = if let Self::Demo(play) = self { play.replay.as_ref() } else { self.drawn_file() };
         let (output, drawing) = match self {
-            Self::Demo(Play { scaled, .. }) => (None, &scaled.drawing),
+            Self::Demo(Play { output, scaled, .. }) => (output.as_ref(), &scaled.drawing),
             Self::View(View { output, scaled, .. }) => (output.as_ref(), &scaled.drawing),
             Self::Render(Render { output, scaled, .. }) => (Some(output), &scaled.drawing),
             Self::Bench(Bench { output, drawing, .. }) => (output.as_ref(), drawing),
@@ -275,7 +289,7 @@ impl Command {
         {
             Some("--turntable, --seconds and --fps are for a GIF, so name the output *.gif".into())
         } else if real(file).is_some() && [output, drawing.trace.as_ref()].map(real).contains(&real(file)) {
-            Some("--output or --trace names the scene file, which would be lost".into())
+            Some("--output or --trace names the file that is read, which would be lost".into())
         } else {
             None
         }

@@ -61,7 +61,7 @@ pub fn run(Bench { file, frames, rounds, json, output, scale, part, drawing }: B
 fn built_in(options: Options) -> Result<Vec<Game>> {
     let model = cerium_demos::belt()?;
     let game = |options| {
-        let mut game = Game::new("belt", options)?;
+        let mut game = Game::with("belt", options)?;
         game.scene.add(&model)?;
         Ok(game)
     };

@@ -10,7 +10,7 @@ use crate::progress;
 use crate::values::is_gif;
 
 pub fn view(arguments::View { file, output, part, scaled }: arguments::View) -> Result<String> {
-    let greeting = Some(format!("{}\n{}", Game::CONTROLS, Viewer::CONTROLS));
+    let greeting = Some([Game::CONTROLS, Viewer::CONTROLS, Game::WINDOW_CONTROLS].join("\n"));
     open(&file, part, Options { greeting, output, ..scaled.options() })?.run(|_, reload| match reload {
         Reload::Done(model) => {
             eprintln!("Loaded {} again.", file.display());

@@ -88,6 +88,18 @@ fn the_way_tasks_run_changes_no_pixel() {
 }
 
 #[test]
+fn each_demo_plays_itself_on_one_worker_and_its_replay_on_six_gives_the_same_300th_frame() {
+    let folder = Folder::new();
+    let listed = folder.run("demo --list");
+    for name in cerium_demos::DEMOS.iter().map(|demo| demo.name) {
+        let draw = |flags| folder.draw(&format!("demo {name} --headless {flags}"));
+        let played = draw("--workers 1 --size 160x90 --frames 300 --record play");
+        assert!(played == draw("--workers 6 --replay play"), "{name}");
+        assert!(!covered(&played).is_empty() && listed.contains(name), "{name}");
+    }
+}
+
+#[test]
 fn info_counts_what_is_drawn_and_held() {
     let folder = Folder::new();
     let info = json(&folder, "info squares.xml --json");
@@ -165,6 +177,7 @@ fn bad_input_exits_with_1_and_bad_arguments_with_2() {
     );
     folder.write("scene.json", "{}");
     folder.write("scene", "{}");
+    folder.write("play", "cerium replay 1");
     folder.write("kept.png", "an earlier picture");
     for (line, code, words) in [
         ("render cut.xml -o kept.png", 1, "cut.xml: <surface name=\"a\"> on line 2: the file ends"),
@@ -196,6 +209,10 @@ fn bad_input_exits_with_1_and_bad_arguments_with_2() {
         ("bench squares.xml --eye -1,2,3 --target -1,2,3", 2, "same point"),
         ("bench squares.xml --fov 180", 2, "degrees"),
         ("demo pong", 2, "universe"),
+        ("demo --replay absent", 1, "absent: cannot read"),
+        ("demo --replay cut.xml", 1, "cut.xml: this is not a replay"),
+        ("demo --replay play --record ./play", 1, "play: a recording to the same file"),
+        ("demo --replay play -o play", 2, "would be lost"),
     ] {
         let output = folder.try_run(line);
         let message = String::from_utf8_lossy(&output.stderr);

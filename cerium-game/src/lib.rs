@@ -1,49 +1,53 @@
 //! Cerium, as a game links it: a scene, a window, input and the loop that joins them.
 //!
-//! ```
+//! ```no_run
 //! use cerium::prelude::*;
 //!
 //! # fn main() -> Result<()> {
-//! # let options = Options { headless: true, frames: Some(3), ..Options::default() };
-//! let mut game = Game::new("Spin", options)?;
+//! let mut game = Game::new("Spin")?;
 //! let mesh = Mesh { positions: vec![Vec3::X, Vec3::Y, -Vec3::X], triangles: vec![[0, 1, 2]], ..Mesh::default() };
 //! let shape = game.scene.add_shape(&mesh, &Material { two_sided: true, ..Material::default() })?;
 //! let node = game.scene.spawn(Node::showing(shape))?;
 //! game.run(|game| {
-//!     game.scene.transform_mut(node)?.rotation = Quat::from_rotation_y(game.time());
+//!     game.scene.transform_mut(node)?.rotation = Quat::from_rotation_y(game.time);
 //!     Ok(())
-//! })?;
-//! # Ok(()) }
+//! })
+//! # }
 //! ```
 //!
-//! Each frame, [`Game::run`] calls the game's closure, then has SPE tasks animate, place and draw the
-//! [`Scene`](scene::Scene), then shows the picture. The same game runs without a window, to the same pixels.
+//! [`Game::run`] calls the game's closure 60 times a second, and has SPE tasks move and draw the
+//! [`Scene`](scene::Scene). The same game runs without a window, to the same pixels. docs/games.md is the guide.
 
+mod asset;
 pub mod bench;
+mod clock;
 mod error;
 mod film;
 mod game;
 mod input;
+mod letterbox;
 mod options;
+mod replay;
 mod screenshot;
-mod steer;
 mod view;
 mod viewer;
+#[cfg(feature = "window")]
 mod window;
-#[cfg(target_os = "linux")]
-mod x11;
 
 pub use cerium_core as tasks;
 pub use cerium_render as render;
 pub use cerium_render::glam;
 pub use cerium_scene as scene;
+pub use cerium_scene::Random;
 
+pub use crate::asset::asset;
 pub use crate::error::{Error, Result};
 pub use crate::film::Film;
-pub use crate::game::{FRAME_RATE, Game, Played};
-pub use crate::input::{Input, Key};
+pub use crate::game::{FRAME_RATE, Game, INSIGHTS, Played};
+pub use crate::input::{Control, Event, Input, Key, Pilot};
+pub use crate::letterbox::Letterbox;
 pub use crate::options::Options;
-pub use crate::steer::INSIGHTS;
+pub use crate::replay::Replay;
 pub use crate::view::{View, ViewChoice};
 pub use crate::viewer::{Choice, Reload, Viewer};
 
@@ -68,5 +72,5 @@ pub mod prelude {
     pub use cerium_scene::{Model, ModelId, Node, NodeId, Play, Scene, Shape, Texture, Transform};
     pub use cerium_scene::{Noise, ramp};
 
-    pub use crate::{Game, Key, Options, Result, View};
+    pub use crate::{Game, Key, Options, Random, Result, View, asset};
 }

@@ -88,6 +88,18 @@ impl View {
         self.eye = self.target + direction * (distance / factor).min(self.near * 1e8).max(self.near * 10.0);
     }
 
+    /// `share` of the way to `other`, from 0 to 1.
+    #[must_use]
+    pub fn towards(self, other: Self, share: f32) -> Self {
+        let part = |from: f32, to: f32| from + (to - from) * share;
+        Self {
+            eye: self.eye.lerp(other.eye, share),
+            target: self.target.lerp(other.target, share),
+            fov_y: part(self.fov_y, other.fov_y),
+            near: part(self.near, other.near),
+        }
+    }
+
     /// The camera that the renderer needs.
     pub fn camera(&self) -> Camera {
         let lens = Lens::Perspective { fov_y: self.fov_y, near: self.near, far: f32::INFINITY };

@@ -42,12 +42,12 @@ fn spinning_triangles() -> Result<Model> {
 
 #[test]
 fn a_steady_frame_allocates_nothing() -> Result<()> {
-    let mut game = Game::new("", Options { size: [64, 64], headless: true, ..Options::default() })?;
+    let mut game = Game::with("", Options { size: [64, 64], headless: true, ..Options::default() })?;
     let root = game.scene.add(&spinning_triangles()?)?;
     let mut counts = Vec::with_capacity(5);
     game.run(|game| {
-        game.scene.transform_mut(root)?.position.x = (game.frame() % PERIOD) as f32 / 100.0;
-        if game.frame().is_multiple_of(PERIOD) {
+        game.scene.transform_mut(root)?.position.x = (game.step() % PERIOD) as f32 / 100.0;
+        if game.step().is_multiple_of(PERIOD) {
             game.scene.play_with(root, 0, Play::fading(0.2))?;
             counts.push(HEAP.stats().allocations + HEAP.stats().reallocations);
         }

@@ -45,7 +45,7 @@ fn main() -> ExitCode {
 
 fn run(arguments: &Arguments) -> Result<()> {
     let model = arguments.file.as_ref().map_or_else(figure::figure, Model::load)?;
-    let mut game = Game::new("", Options { output: arguments.output.clone(), ..Options::default() })?;
+    let mut game = Game::with("", Options { output: arguments.output.clone(), ..Options::default() })?;
     let crowd = gather(&mut game, &model, arguments)?;
 
     let (mut frames, mut updating) = (Vec::new(), 0.0);

@@ -10,7 +10,7 @@ use cerium_scene::{Model, NodeId, Play, Progress};
 pub use self::choice::Choice;
 use self::choice::Menu;
 use self::watch::{Stamps, Watch};
-use crate::{Error, Film, Game, Key, Options, Played, Result, View};
+use crate::{Error, Film, Game, Key, Options, Result, View};
 
 /// Seconds in which one clip gives way to the next.
 const FADE: f32 = 0.2;
@@ -64,7 +64,7 @@ impl Viewer {
         Menu::clips(&model).find(&choice.clip).map_err(unknown)?;
         Menu::cameras(&model).find(&choice.camera).map_err(unknown)?;
 
-        let mut game = Game::new("", options)?;
+        let mut game = Game::with("", options)?;
         let root = game.scene.add(&model)?;
         let mut stage =
             Stage { file: file.to_owned(), model, root, choice, first_view: None, file_is_broken: false };
@@ -90,7 +90,7 @@ impl Viewer {
 
     /// Runs the game, and loads the file again whenever it or a file that it names is saved.
     /// `report` hears how each such load went.
-    pub fn run(self, mut report: impl FnMut(&mut Game, Reload)) -> Result<Played> {
+    pub fn run(self, mut report: impl FnMut(&mut Game, Reload)) -> Result<()> {
         let Self { mut game, mut stage, stamps } = self;
         let watch = Watch::start(stage.file.clone(), stamps);
         game.title = stage.title();
@@ -140,7 +140,7 @@ impl Stage {
         game.scene.clear()?;
         self.root = game.scene.add(&self.model)?;
         self.follow_choice(game)?;
-        game.draw(game.time().into())
+        game.draw(game.time.into())
     }
 
     /// The inner error says why the old model still shows. After the outer, nothing does.

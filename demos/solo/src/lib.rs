@@ -3,7 +3,6 @@
 mod belt;
 mod universe;
 
-use cerium::Played;
 use cerium::prelude::*;
 
 pub use crate::belt::belt;
@@ -17,14 +16,16 @@ pub struct Demo {
     pub about: &'static str,
     /// What to tell the player.
     pub controls: &'static str,
-    /// Plays it to its end.
-    pub play: fn(Options) -> Result<Played>,
+    /// Fills an empty game, and runs it to its end.
+    pub play: fn(&mut Game) -> Result<()>,
+}
+
+impl Demo {
+    /// An empty game, with the title that its recordings know it by.
+    pub fn game(&self, options: Options) -> Result<Game> {
+        Game::with(&format!("Cerium: {}", self.name), options)
+    }
 }
 
 /// Every demo. The first is the default.
-pub const DEMOS: &[Demo] = &[Demo {
-    name: "universe",
-    about: "The Moon orbits the Earth through the scene graph",
-    controls: Game::CONTROLS,
-    play: universe::play,
-}];
+pub const DEMOS: &[Demo] = &[universe::DEMO];

@@ -2,15 +2,22 @@
 
 use std::f32::consts::TAU;
 
-use cerium::Played;
 use cerium::prelude::*;
+
+use crate::Demo;
+
+pub const DEMO: Demo = Demo {
+    name: "universe",
+    about: "The Moon orbits the Earth through the scene graph",
+    controls: Game::CONTROLS,
+    play,
+};
 
 /// Seconds for one turn.
 const DAY: f32 = 30.0;
 const MONTH: f32 = 22.0;
 
-pub fn play(options: Options) -> Result<Played> {
-    let mut game = Game::new("Cerium: universe", options)?;
+fn play(game: &mut Game) -> Result<()> {
     let scene = &mut game.scene;
     scene.add(&Model::from_bytes("universe.xml", cerium_assets::UNIVERSE)?)?;
     let (system, earth, orbit) = (scene.find("System")?, scene.find("Earth")?, scene.find("Orbit")?);
@@ -20,7 +27,7 @@ pub fn play(options: Options) -> Result<Played> {
 
     game.run(|game| {
         game.steer()?;
-        let turn = |period: f32, start: f32| Quat::from_rotation_y(TAU * (game.time() / period + start));
+        let turn = |period: f32, start: f32| Quat::from_rotation_y(TAU * (game.time / period + start));
         let (day, month) = (turn(DAY, 0.1), turn(MONTH, 0.83));
         let eye = game.camera()?.place.translation.into();
         game.scene.transform_mut(earth)?.rotation = day;

@@ -1,8 +1,9 @@
 //! Controls for looking around, which any game may borrow.
 
 use cerium_render::Insight;
-use cerium_render::glam::{Vec2, vec2};
+use cerium_render::glam::vec2;
 
+use super::camera::KEY_TURN;
 use crate::{Game, Key, Result};
 
 /// The teaching views, each with its key and the name that the command and the window's title give it.
@@ -14,16 +15,15 @@ pub const INSIGHTS: [(Key, &str, Insight); 5] = [
     (Key::Key5, "spe", Insight::Spe),
 ];
 
-/// Radians of orbit for a pixel of drag, and for a frame of a held key.
-const DRAG_TURN: f32 = 0.006;
-const KEY_TURN: f32 = 0.03;
+/// The share by which a second of a held key brings the eye closer.
+const KEY_ZOOM: f32 = 1.8;
 
 impl Game {
     /// What [`steer`](Self::steer) answers to, for a game to print.
-    pub const CONTROLS: &str = "Drag or arrows: orbit.  Wheel or + -: zoom.  S: scale on or off.  Esc: quit.\n\
+    pub const CONTROLS: &str = "Drag or arrows: orbit.  Wheel or + -: zoom.  S: scale on or off.\n\
         1: wireframe.  2: each span's scale.  3: tiles.  4: overdraw.  5: each region's SPE.  0: the picture.";
 
-    /// Lets the player look around: see [`CONTROLS`](Self::CONTROLS). Call it once a frame.
+    /// Lets the player look around: see [`CONTROLS`](Self::CONTROLS). Call it once a step.
     ///
     /// The first move takes over from the scene's own camera.
     pub fn steer(&mut self) -> Result<()> {
@@ -35,20 +35,8 @@ impl Game {
             self.settings.insight = None;
         }
         let keys = vec2(input.axis(Key::Left, Key::Right), input.axis(Key::Down, Key::Up));
-        let turn = keys * KEY_TURN + input.drag * vec2(-DRAG_TURN, DRAG_TURN);
         // On most keyboards + shares its key with =.
         let closer = input.axis(Key::Minus, Key::Equal) + input.axis(Key::NumPadMinus, Key::NumPadPlus);
-        let zoom = 0.03 * closer + 0.12 * input.wheel;
-        if input.pressed(Key::Escape) {
-            self.quit();
-        }
-        if turn == Vec2::ZERO && zoom == 0.0 {
-            return Ok(());
-        }
-        let mut view = self.orbiting_view()?;
-        view.orbit(turn);
-        view.zoom(libm::expf(zoom));
-        self.view = Some(view);
-        Ok(())
+        self.orbit_further(keys * KEY_TURN * self.dt, closer * KEY_ZOOM * self.dt)
     }
 }

@@ -1,0 +1,186 @@
+//! The loop: wait, step as often as is due, draw, show.
+
+use std::time::{Duration, Instant};
+
+use super::Played;
+use crate::replay::Recorder;
+use crate::{Event, Game, Result};
+
+/// A game's own part of a step.
+type Update<'a> = &'a mut dyn FnMut(&mut Game) -> Result<()>;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Course {
+    On,
+    Leaving,
+    Over,
+}
+
+impl Game {
+    /// What every window answers to, for a game to print. A key that the game asks about is left to it.
+    pub const WINDOW_CONTROLS: &str =
+        "Esc: quit.  F3: frame time and SPE load.  F11: full screen.  F12: screenshot.";
+
+    /// Calls `update` once a step, and draws, until it [leaves](Self::leave) or the game is over.
+    ///
+    /// The game is over when it [quits](Self::quit), when its window is closed, or at the end of
+    /// [`Options::frames`](crate::Options::frames) or a replay. From then on, this returns at once.
+    pub fn run(&mut self, mut update: impl FnMut(&mut Self) -> Result<()>) -> Result<()> {
+        self.run_state(&mut update)
+    }
+
+    /// Makes one frame, for a program with a loop of its own: runs the steps that `elapsed` calls for, and draws.
+    /// [`send`](Self::send) brings the input, and [`copy_to`](Self::copy_to) takes the picture.
+    pub fn advance(
+        &mut self,
+        elapsed: Duration,
+        mut update: impl FnMut(&mut Self) -> Result<()>,
+    ) -> Result<()> {
+        self.frame(elapsed, &mut update)?;
+        self.close_state();
+        Ok(())
+    }
+
+    /// Gives the next step some input. During a replay it is dropped.
+    pub fn send(&mut self, event: Event) {
+        self.events.extend(self.options.replay.is_none().then_some(event));
+    }
+
+    /// Makes this step the last of this [`run`](Self::run). The window, the time and the input go on in the next,
+    /// so a game's states are functions that each call `run`.
+    pub fn leave(&mut self) {
+        self.course = self.course.max(Course::Leaving);
+    }
+
+    /// Makes this step the game's last.
+    pub fn quit(&mut self) {
+        self.course = Course::Over;
+    }
+
+    /// False once the game is over.
+    pub fn is_on(&self) -> bool {
+        self.course != Course::Over
+    }
+
+    fn run_state(&mut self, update: Update) -> Result<()> {
+        if !self.is_on() {
+            return Ok(());
+        }
+        self.course = Course::On;
+        if self.options.headless {
+            while self.course == Course::On {
+                self.frame(self.clock.until_next_frame(), update)?;
+            }
+        } else {
+            #[cfg(feature = "window")]
+            self.run_in_window(update)?;
+            #[cfg(not(feature = "window"))]
+            return Err(crate::Error::NoWindow("cerium-game was built without its `window` feature".into()));
+        }
+        self.close_state();
+        if self.is_on() { self.save_output() } else { self.save() }
+    }
+
+    fn close_state(&mut self) {
+        if self.course == Course::Leaving {
+            self.course = Course::On;
+        }
+    }
+
+    pub(super) fn frame(&mut self, elapsed: Duration, update: Update) -> Result<()> {
+        let start = Instant::now();
+        self.clock.advance(elapsed);
+        while self.course == Course::On && self.clock.step_is_due() {
+            self.begin_step()?;
+            update(self)?;
+            self.end_step()?;
+        }
+        if self.course != Course::On {
+            // A replay ends on a step, so the play that it repeats must too.
+            self.clock.stop_at_step();
+        }
+        self.draw_frame()?;
+        if self.clock.has_ended() {
+            self.quit();
+        }
+        let latest = start.elapsed();
+        self.played = Played { frames: self.played.frames + 1, work: self.played.work + latest, latest };
+        Ok(())
+    }
+
+    fn begin_step(&mut self) -> Result<()> {
+        self.step += u64::from(self.clock.steps > 0 && !self.paused);
+        let rate = f64::from(self.options.step_rate);
+        (self.time, self.dt) = ((self.step as f64 / rate) as f32, (rate as f32).recip());
+        self.view_before = self.view;
+        self.take_input()?;
+        self.clock.steps += 1;
+        Ok(())
+    }
+
+    fn end_step(&mut self) -> Result<()> {
+        self.input.check_actions()?;
+        if self.options.replay.as_ref().is_some_and(|replay| replay.steps() <= self.clock.steps) {
+            self.quit();
+        }
+        self.settle_view()
+    }
+
+    fn draw_frame(&mut self) -> Result<()> {
+        let share = if self.paused { 1.0 } else { self.clock.share() };
+        let steps = (self.step as f64 - f64::from(1.0 - share)).max(0.0);
+        self.draw_at(steps / f64::from(self.options.step_rate), share)
+    }
+
+    /// Draws one frame outside the loop, with the animations as they are after `seconds`.
+    pub fn draw(&mut self, seconds: f64) -> Result<()> {
+        self.draw_at(seconds, 1.0)
+    }
+
+    fn draw_at(&mut self, seconds: f64, share: f32) -> Result<()> {
+        // Settling on a view may pose the scene at other times, so it comes first.
+        self.settle_view()?;
+        // Loading stays out of the trace, or its estimates would count it as serial work.
+        if !std::mem::replace(&mut self.has_drawn, true) && self.options.trace.is_some() {
+            self.scene.tasks().start_trace();
+        }
+        self.scene.update(seconds);
+        let camera = match (self.view_before, self.view) {
+            (Some(before), Some(view)) if share < 1.0 => before.towards(view, share).camera(),
+            _ => self.camera()?,
+        };
+        Ok(self.scene.draw(&camera, &self.settings, &self.picture)?)
+    }
+
+    /// Everything that a step hears passes through here, so a recording of it is complete.
+    fn take_input(&mut self) -> Result<()> {
+        let (step, size) = (self.clock.steps, self.size());
+        if let Some(file) = self.options.record.take() {
+            self.recorder = Some(Recorder::create(&file, &self.name, self.options.seed.unwrap_or(0), size)?);
+        }
+        self.events.extend(self.pilot.events.drain(..));
+        if let Some(replay) = &mut self.options.replay {
+            self.events.extend(std::iter::from_fn(|| replay.next_in(step)));
+        }
+        self.input.next_step();
+        while let Some(&event) = self.events.front().filter(|&&event| !self.input.must_wait(event)) {
+            self.events.pop_front();
+            let matters = match event {
+                Event::Resize(size) => self.resize(size)?,
+                _ => self.input.apply(event),
+            };
+            if let Some(recorder) = self.recorder.as_mut().filter(|_| matters) {
+                recorder.note(step, event)?;
+            }
+        }
+        self.recorder.as_mut().map_or(Ok(()), |recorder| recorder.close_step(step))
+    }
+
+    fn resize(&mut self, size @ [width, height]: [u32; 2]) -> Result<bool> {
+        let changes = size != self.size() && !self.options.fixed_size;
+        if changes {
+            self.picture.resize(self.scene.tasks(), width, height)?;
+        }
+        Ok(changes)
+    }
+}
