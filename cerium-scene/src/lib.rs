@@ -28,6 +28,7 @@
 
 mod animate;
 mod clip;
+mod collision;
 mod error;
 mod follow;
 mod formats;
@@ -47,6 +48,7 @@ mod transform;
 pub use glam;
 
 pub use crate::clip::{Channel, Clip, Interpolation, Key, Property};
+pub use crate::collision::{Character, Collider, Contact, Hit, MeshCollider, Ray};
 pub use crate::error::{Error, Result};
 pub use crate::formats::{Progress, Saved, write_whole};
 pub use crate::graph::NodeId;

@@ -42,6 +42,12 @@ pub const WEIGHTS: u64 = 1 << 24;
 /// Lights in a scene.
 pub const LIGHTS: usize = 1024;
 
+/// Contacts in one step.
+pub const CONTACTS: usize = 1 << 21;
+
+/// Triangles in the collider of a model, with a shared mesh counted each time it is placed.
+pub const COLLIDER_TRIANGLES: u64 = 1 << 25;
+
 /// Elements in a Cerium XML file.
 pub const XML_ELEMENTS: u64 = 1 << 26;
 

@@ -226,6 +226,7 @@ impl Scene {
                 shape: shapes.first().copied(),
                 lens: entry.lens,
                 light: entry.light,
+                collider: None,
                 ..Node::default()
             };
             let node = self.settle(slot, &node, record.clone())?;

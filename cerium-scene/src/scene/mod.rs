@@ -1,5 +1,6 @@
 //! The scene: what a game changes, and what the renderer is given.
 
+mod colliding;
 mod copies;
 mod nodes;
 mod playing;
@@ -19,6 +20,7 @@ pub use self::nodes::Node;
 use self::nodes::Record;
 pub use self::playing::ClipChoice;
 use crate::animate::Tracks;
+use crate::collision::Colliders;
 use crate::follow::Followers;
 use crate::graph::{Graph, Names, Rooms};
 use crate::smooth::Smoother;
@@ -37,6 +39,7 @@ pub struct Scene {
     tracks: Tracks,
     followers: Followers,
     smoother: Smoother,
+    colliders: Colliders,
     /// The runs of the renderer's weights.
     weights: Rooms,
     shapes: Vec<HeldShape>,
@@ -83,6 +86,7 @@ impl Scene {
             followers: Followers::new(&mut tasks),
             smoother: Smoother::new(&mut tasks),
             tasks,
+            colliders: Colliders::default(),
             records: Vec::new(),
             names: Names::default(),
             weights: no_weights(),
@@ -102,6 +106,7 @@ impl Scene {
         self.graph.reset(tasks)?;
         replace(&mut self.followers, Followers::new(tasks)).free(tasks)?;
         replace(&mut self.smoother, Smoother::new(tasks)).free(tasks)?;
+        std::mem::take(&mut self.colliders).free(tasks)?;
         tasks.resize(self.renderer.joints(), 0)?;
         tasks.resize(self.renderer.weights(), 0)?;
         tasks.resize(self.renderer.lamps(), 0)?;
@@ -197,6 +202,7 @@ impl Scene {
     pub fn transform_mut(&mut self, node: NodeId) -> Result<&mut Transform> {
         let index = self.graph.check(node)?;
         self.graph.moved(index);
+        self.colliders.note_move(node);
         Ok(&mut self.tasks.write(self.graph.links)?[index].transform)
     }
 

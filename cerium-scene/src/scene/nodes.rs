@@ -6,7 +6,7 @@ use cerium_render::{Draw, Lens, Light};
 use glam::Vec3;
 
 use super::{Scene, Shape};
-use crate::{Error, NodeId, Result, Transform};
+use crate::{Collider, Error, NodeId, Result, Transform};
 
 /// A node to [`spawn`](Scene::spawn).
 #[derive(Clone, Copy, Debug, Default)]
@@ -23,6 +23,8 @@ pub struct Node<'a> {
     pub lens: Option<Lens>,
     /// Makes it a light. While a scene has any, the default light is out.
     pub light: Option<Light>,
+    /// What it collides as.
+    pub collider: Option<Collider>,
 }
 
 impl Node<'_> {
@@ -34,6 +36,11 @@ impl Node<'_> {
     /// The same node, carried by `parent`.
     pub fn under(self, parent: NodeId) -> Self {
         Self { parent: Some(parent), ..self }
+    }
+
+    /// The same node, with a collider.
+    pub fn colliding(self, collider: Collider) -> Self {
+        Self { collider: Some(collider), ..self }
     }
 
     /// The same node at `position`.
@@ -94,6 +101,7 @@ impl Scene {
     /// Fails unless the node can be spawned, and `height` levels of nodes under it.
     pub(super) fn check_node(&mut self, node: &Node, height: usize) -> Result<()> {
         self.graph.check_parent(node.parent, height)?;
+        node.collider.iter().try_for_each(Collider::check)?;
         self.followers.check_room(node.light.iter().len())?;
         self.weights.check(self.targets(node.shape)?)
     }
@@ -116,6 +124,7 @@ impl Scene {
         self.cameras.extend(node.lens.map(|lens| (id, lens)));
         self.dress(slot, node.shape)?;
         self.set_light(id, node.light)?;
+        node.collider.map_or(Ok(()), |collider| self.set_collider(id, collider))?;
         self.smoother.jumped(&mut self.tasks, slot)?;
         Ok(id)
     }
@@ -153,6 +162,7 @@ impl Scene {
         let slot = node.index();
         self.set_light(node, None)?;
         self.names.remove(slot);
+        self.colliders.remove(&mut self.tasks, node)?;
         self.graph.vacate(&mut self.tasks, slot)?;
         let record = std::mem::take(&mut self.records[slot]);
         if record.is_camera {
@@ -195,6 +205,7 @@ impl Scene {
             return Err(Error::Invalid(format!("{node:?} cannot be carried by itself or by a descendant")));
         }
         self.graph.hang(&mut self.tasks, slot, parent)?;
+        self.colliders.note_move(node);
         self.for_tree(slot, Self::inherit_hiding)?;
         self.for_tree(slot, Self::jumped)
     }
@@ -206,6 +217,7 @@ impl Scene {
     }
 
     fn jumped(&mut self, slot: usize) -> Result<()> {
+        self.colliders.settle(&mut self.tasks, self.graph.id(slot), None)?;
         self.smoother.jumped(&mut self.tasks, slot)
     }
 
@@ -306,7 +318,7 @@ impl Scene {
     }
 
     /// Visits `top` and its descendants, parents first.
-    fn for_tree(&mut self, top: usize, visit: fn(&mut Self, usize) -> Result<()>) -> Result<()> {
+    pub(super) fn for_tree(&mut self, top: usize, visit: fn(&mut Self, usize) -> Result<()>) -> Result<()> {
         let mut next = Some(top);
         while let Some(slot) = next {
             visit(self, slot)?;

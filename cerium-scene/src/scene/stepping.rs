@@ -14,7 +14,10 @@ impl Scene {
         if !(0.0..f32::INFINITY).contains(&dt) {
             return Err(Error::Invalid(format!("a step cannot take {dt} seconds")));
         }
+        self.settle_sweeps()?;
         self.update(self.now);
+        self.collide()?;
+        self.settle_sweeps()?;
         self.smoother.count_step();
         self.now += f64::from(dt);
         Ok(())
@@ -24,6 +27,7 @@ impl Scene {
     /// `seconds`, and that place what has moved. They run when something needs their result.
     pub fn update(&mut self, seconds: f64) {
         self.now = seconds;
+        self.colliders.note_all_moves();
         self.pose_clips();
         self.follow();
     }

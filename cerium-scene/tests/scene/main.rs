@@ -1,6 +1,8 @@
 //! The scene graph and its tasks.
 
+mod character;
 mod clips;
+mod collision;
 mod lights;
 mod nodes;
 mod poses;
