@@ -1,5 +1,6 @@
 //! The TaskManager: the PPE's side of running tasks.
 
+use std::time::Duration;
 use std::{fmt, mem};
 
 use crate::graph::footprint::Footprints;
@@ -73,6 +74,11 @@ impl TaskManager {
     /// What all tasks have done so far. Wait first, to count those that are submitted.
     pub fn stats(&self) -> Stats {
         self.machine.shared.cores.iter().map(|core| lock(core).stats()).fold(Stats::default(), Stats::merge)
+    }
+
+    /// How long each SPE has worked since the manager was made. Waiting for work does not count.
+    pub fn busy_times(&self) -> impl ExactSizeIterator<Item = Duration> {
+        self.machine.shared.cores[..self.workers()].iter().map(|core| lock(core).busy)
     }
 
     /// Sets the counts to zero.

@@ -117,9 +117,8 @@ impl Machine {
             Scheduler::Random(_) => self.serial.random(&run, cores, &mut self.rng),
             Scheduler::Parallel => loop {
                 let ticket = bell.ticket();
-                for core in [run.config.workers, 0] {
-                    Shift::work(&run, bell, &mut lock(&cores[core]));
-                }
+                Shift::work(&run, bell, &mut lock(&cores[run.config.workers]));
+                lock(&cores[0]).timed(|core| Shift::work(&run, bell, core));
                 if run.finished.has_reached(run.countdowns.len()) {
                     break;
                 }
@@ -138,7 +137,7 @@ impl Shared {
                 return;
             }
             let run = read(&self.run);
-            let last = run.active && Shift::work(&run, &self.bell, &mut lock(&self.cores[spe]));
+            let last = run.active && lock(&self.cores[spe]).timed(|core| Shift::work(&run, &self.bell, core));
             drop(run);
             if last {
                 self.bell.ring();

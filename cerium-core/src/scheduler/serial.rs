@@ -24,10 +24,11 @@ impl Serial {
         self.in_order.extend(roots(run).map(entry));
         while let Some(Reverse((_, node))) = self.in_order.pop() {
             if let Some(kind) = run.graph.node(node) {
-                let mut core = lock(&cores[core_for(run, kind.place, 0)]);
-                for instance in (0..kind.instances).take_while(|_| !run.is_skipped(node)) {
-                    run.execute(&mut core, node, instance);
-                }
+                lock(&cores[core_for(run, kind.place, 0)]).timed(|core| {
+                    for instance in (0..kind.instances).take_while(|_| !run.is_skipped(node)) {
+                        run.execute(core, node, instance);
+                    }
+                });
             }
             run.release(node, |next| self.in_order.push(entry(next)));
         }
@@ -46,7 +47,7 @@ impl Serial {
             let kind = run.graph.node(node);
             if let Some(kind) = kind.filter(|kind| instance < kind.instances) {
                 let any = rng.u32(..run.config.workers as u32) as usize;
-                run.execute(&mut lock(&cores[core_for(run, kind.place, any)]), node, instance);
+                lock(&cores[core_for(run, kind.place, any)]).timed(|core| run.execute(core, node, instance));
             }
             let array = kind.and_then(|kind| kind.array);
             if array.is_none_or(|array| run.arrays[array as usize].1.add(1, turns(node))) {

@@ -11,6 +11,7 @@ pub(crate) mod tags;
 pub(crate) mod watch;
 
 use std::cell::Cell;
+use std::time::{Duration, Instant};
 
 use bytemuck::Pod;
 
@@ -27,6 +28,8 @@ pub(crate) struct Core {
     pub watch: Watch,
     /// Counts through the tags of streams.
     next_tag: Cell<u8>,
+    /// How long it has worked, in all.
+    pub busy: Duration,
     tasks: u64,
     peak: usize,
     get_bytes: Cell<u64>,
@@ -48,6 +51,7 @@ impl Core {
             store: Store::new()?,
             watch: Watch::new(rules),
             next_tag: Cell::new(0),
+            busy: Duration::ZERO,
             tasks: 0,
             peak: 0,
             get_bytes: Cell::new(0),
@@ -63,6 +67,15 @@ impl Core {
         self.tasks += 1;
         self.peak = self.peak.max(self.store.used());
         self.store.release();
+    }
+
+    /// Runs `work`, and counts its time as busy.
+    #[inline(always)]
+    pub fn timed<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let start = Instant::now();
+        let result = work(self);
+        self.busy += start.elapsed();
+        result
     }
 
     pub fn stats(&self) -> Stats {
