@@ -32,6 +32,10 @@ pub enum Error {
     UnknownTapestry,
     #[error("a renderer holds at most {limit} GB of {what}")]
     Full { what: &'static str, limit: usize },
+    #[error("{name}: cannot use the font: {cause}")]
+    Font { name: String, cause: &'static str },
+    #[error("the canvas holds too much: its marks touch over {limit} regions in all")]
+    CanvasFull { limit: usize },
     #[error(transparent)]
     Task(#[from] cerium_core::Error),
 }

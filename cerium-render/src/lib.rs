@@ -36,6 +36,7 @@
 
 mod bounds;
 mod camera;
+mod canvas;
 pub mod colour;
 mod draw;
 mod envelope;
@@ -60,6 +61,7 @@ mod view;
 
 pub use bounds::Bounds;
 pub use camera::{Camera, Lens};
+pub use canvas::{Align, Canvas, Font, Pen, Sprite, SpriteStyle, TextStyle};
 pub use draw::{Draw, JointMatrix, MaterialId, MeshId, TapestryId};
 pub use error::{Error, Result};
 pub use glam;

@@ -55,6 +55,12 @@ impl Texture {
     }
 }
 
+impl AsRef<Tapestry> for Texture {
+    fn as_ref(&self) -> &Tapestry {
+        &self.tapestry
+    }
+}
+
 fn decode(name: &str, bytes: &[u8]) -> Result<Tapestry, Fault> {
     let image = pixels(name, bytes)?;
     let (width, height) = (image.width(), image.height());

@@ -10,7 +10,7 @@ pub const TEXEL: f32 = (1 << FRACTION_BITS) as f32;
 
 /// Blue and red, then green and alpha, from 0 to 255.
 #[derive(Clone, Copy)]
-pub struct Colours<S: Simd>([Pairs<S>; 2]);
+pub struct Colours<S: Simd>(pub [Pairs<S>; 2]);
 
 const FULL: i32 = i16::MAX as i32;
 

@@ -11,7 +11,7 @@
 mod batch;
 mod bin;
 mod brushwork;
-mod colour;
+pub mod colour;
 mod insight;
 mod large;
 mod planes;

@@ -1,5 +1,6 @@
 //! The renderer, tested through its public API.
 
+mod canvas;
 mod coverage;
 mod cutting;
 mod faults;
