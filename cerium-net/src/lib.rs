@@ -80,6 +80,8 @@ mod models;
 mod motion;
 mod network;
 mod player;
+#[cfg(feature = "quic")]
+mod quic;
 #[cfg(test)]
 mod rogues;
 mod room;
@@ -94,6 +96,8 @@ pub use error::{Error, Result};
 pub use glam::{Quat, Vec3};
 pub use network::{Arrival, Lane, Link, Listing, Network, PeerId, Reason};
 pub use player::{Event, Player, Settings};
+#[cfg(feature = "quic")]
+pub use quic::{Code, Finder, Found, Quic};
 pub use room::Room;
 pub use simulator::{Conditions, Endpoint, Peer, Simulation};
 pub use track::{Easing, Pose, Track};

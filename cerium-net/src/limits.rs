@@ -43,6 +43,18 @@ pub const MESSAGE_BYTES: usize = 1 << 20;
 /// at once. A peer that keeps to the other limits stays under this one.
 pub const MESSAGE_RATE: f64 = 4000.0;
 
+/// Bytes that may be on their way to one peer. If it falls further behind, its link is cut and made anew.
+pub const QUEUE_BYTES: usize = 2 << 20;
+
+/// Connections at once that have yet to prove the room code.
+pub const HANDSHAKES: usize = 48;
+
+/// How many of those may come from one IP address.
+pub const HANDSHAKES_PER_ADDRESS: usize = 16;
+
+/// How long one that fails keeps its place among them, which limits guessing.
+pub const WRONG_GUESS: f64 = 2.0;
+
 /// How long a peer may be silent before it counts as gone.
 pub const SILENCE: f64 = 3.0;
 

@@ -14,7 +14,7 @@ use crate::{
     Arrival, Command, Commands, Error, Event, Network, PeerId, Player, Pose, Reason, Result, Settings, World,
 };
 
-/// One player's place among two to eight. No call on it blocks, and dropping it says goodbye.
+/// One player's place among two to eight. No method blocks. Dropping it says goodbye.
 pub struct Room<W: World> {
     pub(crate) mesh: Mesh,
     motion: Motion,

@@ -1,6 +1,6 @@
 //! A network in memory that loses, delays and reorders packets, the same way for the same seed.
 //!
-//! It has QUIC's outward habits. A lost message is sent again after a pause that doubles, and holds up its lane.
+//! It has QUIC's outward habits. A lost message is sent again after a growing pause, and holds up its lane.
 //! A link takes three round trips to make. A goodbye is one packet, and may be lost.
 
 use std::collections::BTreeMap;
@@ -140,7 +140,7 @@ impl Wires {
         let [here, there] = [to, to ^ 1].map(|end| &self.machines[self.ends[end].machine]);
         let through = here.alive && here.side == there.side && self.random.f64() >= self.conditions.loss;
         let (address, at) = (there.address, here.clock + self.now);
-        let resends = there.alive && self.ends[to ^ 1].state != State::Closed && tries < 8;
+        let resends = there.alive && self.ends[to ^ 1].state != State::Closed;
         match load {
             _ if state == State::Closed => {}
             Load::GiveUp if state == State::Dialling => {
@@ -172,7 +172,7 @@ impl Wires {
                 self.deliver(to, Arrival::Down { link, reason });
             }
             Load::Handshake(_) | Load::Message(..) if resends => {
-                let pause = (2.0 * self.conditions.delay + 0.05) * f64::from(1 << (tries - 1).max(0));
+                let pause = (2.0 * self.conditions.delay + 0.05) * f64::from(1 << (tries - 1).clamp(0, 2));
                 self.schedule(pause, Packet { to, tries: tries + 1, load });
             }
             _ => {}

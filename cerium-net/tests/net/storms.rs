@@ -1,6 +1,6 @@
 //! Eight players on a bad network that parts and heals, while hosts die and others join.
 //!
-//! `CERIUM_STORMS=1000 cargo test --release -p cerium-net --test net storms` runs a thousand.
+//! `CERIUM_STORMS=0..1000 cargo test --release -p cerium-net --test net storms` runs a thousand.
 
 use std::collections::BTreeSet;
 
@@ -101,7 +101,12 @@ fn storm(seed: u64) {
     storm.simulation.run_until(30.0, agreed);
     storm.fill();
     storm.simulation.run(15.0);
-    assert!(storm.simulation.run_until(30.0, agreed).is_some(), "seed {seed}: no agreement");
+    let agrees = storm.simulation.run_until(30.0, agreed).is_some();
+    let views = storm.simulation.peers().iter().map(|Peer { room, error, .. }| {
+        let players = Vec::from_iter(room.players().iter().map(|player| player.id));
+        format!("{:?} has {} and sees {players:?} {error:?}\n", room.me(), room.shared().settled.len())
+    });
+    assert!(agrees, "seed {seed}: no agreement\n{}", String::from_iter(views));
 
     let peers = storm.simulation.peers();
     let (host, tally) = (peers[0].room.host().id, peers[0].room.shared());
@@ -118,7 +123,9 @@ fn storm(seed: u64) {
 
 #[test]
 fn storms_end_with_one_host_and_equal_scores() {
-    (0..std::env::var("CERIUM_STORMS").map_or(20, |count| count.parse().unwrap())).for_each(storm);
+    let seeds = std::env::var("CERIUM_STORMS").unwrap_or("0..20".into());
+    let (first, end) = seeds.split_once("..").expect("seeds are given as FIRST..END");
+    (first.parse().unwrap()..end.parse().unwrap()).for_each(storm);
 }
 
 #[test]
