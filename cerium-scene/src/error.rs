@@ -40,6 +40,22 @@ pub enum Error {
     /// The node was removed, or was never in this scene.
     #[error("{0:?} is no longer in the scene")]
     StaleNode(crate::NodeId),
+    /// An actor's kind must be defined before it is spawned.
+    #[error("the scene has no kind `{0}`: call `define` with a `Kind::<{0}>` before spawning one")]
+    NoSuchKind(&'static str),
+    /// The node was not spawned as an actor.
+    #[error("{0:?} is not an actor")]
+    NotAnActor(crate::NodeId),
+    /// The actor's data is of another type.
+    #[error("{node:?} is of the kind `{kind}`, not `{asked}`")]
+    WrongKind {
+        /// The actor.
+        node: crate::NodeId,
+        /// The type of its data.
+        kind: &'static str,
+        /// The type that was asked for.
+        asked: &'static str,
+    },
     /// A scene or a model made in code contradicts itself or passes a [limit](crate::limits).
     #[error("{0}")]
     Invalid(String),

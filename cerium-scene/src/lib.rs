@@ -27,6 +27,7 @@
 //! ```
 
 mod animate;
+mod behaviour;
 mod clip;
 mod collision;
 mod error;
@@ -47,6 +48,7 @@ mod transform;
 
 pub use glam;
 
+pub use crate::behaviour::{Actor, Data, Kind, Neighbour, OnMove, OnTouch, Spawn, Touch, coast};
 pub use crate::clip::{Channel, Clip, Interpolation, Key, Property};
 pub use crate::collision::{Character, Collider, Contact, Hit, MeshCollider, Ray};
 pub use crate::error::{Error, Result};

@@ -48,6 +48,15 @@ pub const CONTACTS: usize = 1 << 21;
 /// Triangles in the collider of a model, with a shared mesh counted each time it is placed.
 pub const COLLIDER_TRIANGLES: u64 = 1 << 25;
 
+/// Bytes in an actor's data, a fact or a message. A larger type does not compile.
+pub const DATA_BYTES: usize = 1024;
+
+/// Bytes in all of a scene's facts, with 16 more for each. Every behaviour task holds them in its local store.
+pub const FACT_BYTES: usize = 32 * 1024;
+
+/// Bytes in one step's messages to actors, and in its touches.
+pub const POST_BYTES: usize = 1 << 30;
+
 /// Elements in a Cerium XML file.
 pub const XML_ELEMENTS: u64 = 1 << 26;
 

@@ -101,6 +101,7 @@ impl Game {
             Trace::check_path(file).map_err(Error::Trace)?;
         }
         let mut scene = Scene::new(TaskManager::new(options.tasks)?);
+        scene.set_seed(!seed);
         let [width, height] = options.size;
         Ok(Self {
             picture: Picture::new(scene.tasks(), width, height)?,

@@ -1,5 +1,6 @@
 //! The scene: what a game changes, and what the renderer is given.
 
+mod acting;
 mod colliding;
 mod copies;
 mod nodes;
@@ -20,11 +21,12 @@ pub use self::nodes::Node;
 use self::nodes::Record;
 pub use self::playing::ClipChoice;
 use crate::animate::Tracks;
+use crate::behaviour::Behaviours;
 use crate::collision::Colliders;
 use crate::follow::Followers;
 use crate::graph::{Graph, Names, Rooms};
 use crate::smooth::Smoother;
-use crate::{Error, NodeId, Result, Texture, Transform, limits};
+use crate::{Error, NodeId, Random, Result, Texture, Transform, limits};
 
 /// Nodes, what they show, and the SPEs that move and draw them.
 ///
@@ -40,6 +42,7 @@ pub struct Scene {
     followers: Followers,
     smoother: Smoother,
     colliders: Colliders,
+    behaviours: Behaviours,
     /// The runs of the renderer's weights.
     weights: Rooms,
     shapes: Vec<HeldShape>,
@@ -85,6 +88,7 @@ impl Scene {
             tracks: Tracks::new(&mut tasks),
             followers: Followers::new(&mut tasks),
             smoother: Smoother::new(&mut tasks),
+            behaviours: Behaviours::new(&mut tasks, Random::new(0)),
             tasks,
             colliders: Colliders::default(),
             records: Vec::new(),
@@ -100,10 +104,11 @@ impl Scene {
         }
     }
 
-    /// Removes every node, as between a title and its game. Shapes, textures and models stay.
+    /// Removes every node, as between a title and its game. Shapes, textures, models, kinds and facts stay.
     pub fn remove_all(&mut self) -> Result<()> {
         let tasks = &mut self.tasks;
         self.graph.reset(tasks)?;
+        self.behaviours.disband(tasks)?;
         replace(&mut self.followers, Followers::new(tasks)).free(tasks)?;
         replace(&mut self.smoother, Smoother::new(tasks)).free(tasks)?;
         std::mem::take(&mut self.colliders).free(tasks)?;
@@ -122,6 +127,8 @@ impl Scene {
         let tasks = &mut self.tasks;
         replace(&mut self.renderer, Renderer::new(tasks)).free(tasks)?;
         replace(&mut self.tracks, Tracks::new(tasks)).free(tasks)?;
+        let random = self.behaviours.random;
+        replace(&mut self.behaviours, Behaviours::new(tasks, random)).free(tasks)?;
         (self.shapes, self.models) = Default::default();
         self.era += 1;
         Ok(())

@@ -87,20 +87,24 @@ pub(super) enum Home {
     #[default]
     Graph,
     Copy(u32),
+    Troop {
+        troop: u32,
+        row: u32,
+    },
 }
 
 /// Spawning and removing.
 impl Scene {
     /// Adds a node.
     pub fn spawn(&mut self, node: Node) -> Result<NodeId> {
-        self.check_node(&node, 0)?;
+        self.check_node(&node)?;
         let slot = self.reserve(1)?.start;
         self.settle(slot, &node, Record::default())
     }
 
-    /// Fails unless the node can be spawned, and `height` levels of nodes under it.
-    pub(super) fn check_node(&mut self, node: &Node, height: usize) -> Result<()> {
-        self.graph.check_parent(node.parent, height)?;
+    /// Fails unless the node can be spawned.
+    pub(super) fn check_node(&mut self, node: &Node) -> Result<()> {
+        self.graph.check_parent(node.parent, 0)?;
         node.collider.iter().try_for_each(Collider::check)?;
         self.followers.check_room(node.light.iter().len())?;
         self.weights.check(self.targets(node.shape)?)
@@ -177,6 +181,9 @@ impl Scene {
         match record.home {
             Home::Graph => self.graph.release(slot..slot + 1),
             Home::Copy(copy) => self.leave_copy(copy as usize),
+            Home::Troop { troop, row } => {
+                self.behaviours.troops[troop as usize].vacate(&mut self.tasks, row as usize)?
+            }
         }
         Ok(())
     }

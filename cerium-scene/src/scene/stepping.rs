@@ -9,15 +9,21 @@ use crate::{Error, NodeId, Result};
 
 /// Steps and frames.
 impl Scene {
-    /// One fixed step of `dt` seconds. It poses the clips at the scene's time, and then adds `dt` to that.
+    /// One fixed step of `dt` seconds. Actors move, the clips are posed at the scene's time, colliders meet, and actors
+    /// hear what they touch. Then it adds `dt` to that time.
     pub fn step(&mut self, dt: f32) -> Result<()> {
         if !(0.0..f32::INFINITY).contains(&dt) {
             return Err(Error::Invalid(format!("a step cannot take {dt} seconds")));
         }
         self.settle_sweeps()?;
-        self.update(self.now);
-        self.collide()?;
+        self.move_actors(dt)?;
         self.settle_sweeps()?;
+        self.colliders.note_all_moves();
+        self.pose_clips();
+        self.collide()?;
+        self.touch_actors(dt)?;
+        self.settle_sweeps()?;
+        self.place();
         self.smoother.count_step();
         self.now += f64::from(dt);
         Ok(())

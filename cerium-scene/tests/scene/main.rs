@@ -1,5 +1,6 @@
 //! The scene graph and its tasks.
 
+mod behaviours;
 mod character;
 mod clips;
 mod collision;
