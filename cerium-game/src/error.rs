@@ -44,6 +44,14 @@ pub enum Error {
         /// What is wrong, and on which line.
         cause: String,
     },
+    /// A sound is missing, broken, of another format, or past a limit.
+    #[error("{name}: {cause}")]
+    Sound {
+        /// Its file.
+        name: String,
+        /// What is wrong.
+        cause: String,
+    },
     /// An option or an argument makes no sense.
     #[error("{0}")]
     Option(String),

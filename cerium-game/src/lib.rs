@@ -27,8 +27,10 @@ mod game;
 mod input;
 mod letterbox;
 mod options;
+mod overlay;
 mod replay;
 mod screenshot;
+mod sound;
 mod view;
 mod viewer;
 #[cfg(feature = "window")]
@@ -48,6 +50,7 @@ pub use crate::input::{Control, Event, Input, Key, Pilot};
 pub use crate::letterbox::Letterbox;
 pub use crate::options::Options;
 pub use crate::replay::Replay;
+pub use crate::sound::{Playback, Sound, Speaker, Voice};
 pub use crate::view::{View, ViewChoice};
 pub use crate::viewer::{Choice, Reload, Viewer};
 
@@ -76,4 +79,5 @@ pub mod prelude {
     pub use cerium_scene::{Noise, ramp};
 
     pub use crate::{Game, Key, Options, Random, Result, View, asset};
+    pub use crate::{Playback, Sound, Speaker, Voice};
 }

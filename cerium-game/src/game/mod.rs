@@ -1,6 +1,7 @@
 //! A game: a scene, a picture to draw it into, and a player.
 
 mod camera;
+mod controls;
 mod run;
 mod steer;
 #[cfg(feature = "window")]
@@ -13,15 +14,16 @@ use std::time::Duration;
 
 use cerium_core::{TaskManager, Trace};
 use cerium_render::glam::Vec2;
-use cerium_render::{Picture, Settings};
+use cerium_render::{Canvas, Picture, Settings};
 use cerium_scene::{Scene, write_whole};
 
 use self::run::Course;
 pub use self::steer::INSIGHTS;
 use crate::clock::Clock;
 use crate::letterbox::extent;
+use crate::overlay::Overlay;
 use crate::replay::Recorder;
-use crate::{Error, Event, Input, Letterbox, Options, Pilot, Random, Result, View, screenshot};
+use crate::{Error, Event, Input, Letterbox, Options, Pilot, Random, Result, Speaker, View, screenshot};
 
 /// Steps and frames a second, unless [`Options`] say otherwise.
 pub const FRAME_RATE: u32 = 60;
@@ -30,6 +32,10 @@ pub const FRAME_RATE: u32 = 60;
 pub struct Game {
     /// Everything that is drawn.
     pub scene: Scene,
+    /// Sprites, shapes and text over the scene. Each step starts with it empty.
+    pub canvas: Canvas,
+    /// Plays sounds.
+    pub speaker: Speaker,
     /// How it is drawn.
     pub settings: Settings,
     /// Where it is seen from. Without a view, the scene's first camera serves; without that, a view
@@ -52,6 +58,8 @@ pub struct Game {
     pub paused: bool,
     /// Shows the frame time and the SPEs' load over the picture. F3 switches it.
     pub overlay: bool,
+    /// The overlay, while it is on.
+    panel: Option<Overlay>,
     options: Options,
     picture: Picture,
     clock: Clock,
@@ -106,6 +114,8 @@ impl Game {
         Ok(Self {
             picture: Picture::new(scene.tasks(), width, height)?,
             scene,
+            canvas: Canvas::new(options.size),
+            speaker: if options.headless { Speaker::offline() } else { Speaker::on_device() },
             settings: options.settings,
             view: None,
             time: 0.0,
@@ -116,6 +126,7 @@ impl Game {
             title: title.to_owned(),
             paused: false,
             overlay: false,
+            panel: None,
             clock: Clock::new(options.step_rate, options.frame_rate, options.frames)?,
             options,
             course: Course::On,
@@ -201,7 +212,12 @@ impl Game {
     }
 
     fn save_output(&mut self) -> Result<()> {
-        self.options.output.clone().map_or(Ok(()), |file| self.screenshot(file))
+        let Some(file) = self.options.output.clone() else { return Ok(()) };
+        // The overlay is no part of the game, and no replay would repeat it.
+        if self.panel.is_some() {
+            self.draw_frame()?;
+        }
+        self.screenshot(file)
     }
 }
 

@@ -3,6 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::Played;
+use crate::overlay::Overlay;
 use crate::replay::Recorder;
 use crate::{Event, Game, Result};
 
@@ -105,7 +106,7 @@ impl Game {
         }
         let latest = start.elapsed();
         self.played = Played { frames: self.played.frames + 1, work: self.played.work + latest, latest };
-        Ok(())
+        self.draw_overlay()
     }
 
     fn begin_step(&mut self) -> Result<()> {
@@ -114,6 +115,8 @@ impl Game {
         (self.time, self.dt) = ((self.step as f64 / rate) as f32, (rate as f32).recip());
         self.view_before = self.view;
         self.take_input()?;
+        self.canvas.resize(self.size());
+        self.canvas.clear();
         self.clock.steps += 1;
         Ok(())
     }
@@ -126,7 +129,7 @@ impl Game {
         self.settle_view()
     }
 
-    fn draw_frame(&mut self) -> Result<()> {
+    pub(super) fn draw_frame(&mut self) -> Result<()> {
         let share = if self.paused { 1.0 } else { self.clock.share() };
         let steps = (self.step as f64 - f64::from(1.0 - share)).max(0.0);
         self.draw_at(steps / f64::from(self.options.step_rate), share)
@@ -149,7 +152,17 @@ impl Game {
             (Some(before), Some(view)) if share < 1.0 => before.towards(view, share).camera(),
             _ => self.camera()?,
         };
-        Ok(self.scene.draw(&camera, &self.settings, &self.picture)?)
+        self.scene.draw(&camera, &self.settings, &self.picture)?;
+        Ok(self.canvas.draw(self.scene.tasks(), &self.settings, &self.picture)?)
+    }
+
+    fn draw_overlay(&mut self) -> Result<()> {
+        let tasks = self.scene.tasks();
+        if !self.overlay {
+            return self.panel.take().map_or(Ok(()), |panel| panel.free(tasks));
+        }
+        let panel = self.panel.get_or_insert_with(|| Overlay::new(tasks));
+        panel.draw(tasks, &self.settings, &self.picture, self.played.latest)
     }
 
     /// Everything that a step hears passes through here, so a recording of it is complete.

@@ -1,9 +1,11 @@
 //! Games, run without a window.
 
+mod canvas;
 mod examples;
 mod input;
 mod looping;
 mod replay;
+mod sound;
 
 use cerium::Replay;
 use cerium::prelude::*;
