@@ -1,6 +1,6 @@
 //! What the renderer refuses, and why.
 
-use crate::{Lens, Picture, Tapestry};
+use crate::{Lens, Particles, Picture, Shadows, Tapestry};
 
 /// A result whose error is the renderer's.
 pub type Result<T> = std::result::Result<T, Error>;
@@ -30,6 +30,14 @@ pub enum Error {
     CameraPlace,
     #[error("the material's tapestry was not added to this renderer")]
     UnknownTapestry,
+    #[error("a panorama must be twice as wide as it is high, and this one is {width}x{height}")]
+    Panorama { width: u32, height: u32 },
+    #[error("cannot cast {0:?}: they need a positive range, and a size in {sizes:?}", sizes = Shadows::SIZES)]
+    Shadows(Shadows),
+    #[error("room for {0} particles is outside the limits, 1 to {most}", most = Particles::MOST)]
+    ParticleCount(usize),
+    #[error("a renderer holds at most {} vertex shaders, and as many pixel shaders", crate::shader::MAX_SHADERS)]
+    TooManyShaders,
     #[error("a renderer holds at most {limit} GB of {what}")]
     Full { what: &'static str, limit: usize },
     #[error("{name}: cannot use the font: {cause}")]

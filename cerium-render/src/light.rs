@@ -88,6 +88,15 @@ impl Lamp {
         self.sun != 0
     }
 
+    pub(crate) fn is_spot(&self) -> bool {
+        self.cone[0] != 0.0
+    }
+
+    /// The cosine of a spot's outer angle.
+    pub(crate) fn cosine_of_rim(&self) -> f32 {
+        -self.cone[1] / self.cone[0]
+    }
+
     pub(crate) fn is_coloured(&self) -> bool {
         self.colour != [self.colour[0]; 3]
     }

@@ -16,7 +16,9 @@ pub const Y: usize = 1;
 pub const DEPTH: usize = 2;
 /// The planes from here on are the [`Varyings`].
 pub const VARYINGS: usize = 3;
-pub const MAX_PLANES: usize = VARYINGS + 2 + 2 * 4;
+pub const MAX_PLANES: usize = VARYINGS + 2 + 2 * MAX_TINTS;
+/// Red, green, blue and alpha, and then a pixel shader's normal.
+pub const MAX_TINTS: usize = 7;
 
 pub const HEADER_WORDS: usize = size_of::<Header>() / 4;
 /// Room for the largest pack, and for reading or writing a whole vector at its last word.
@@ -126,9 +128,9 @@ impl Header {
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct Varyings {
-    /// 2 with a texture, else 0.
+    /// 2 with a texture or a pixel shader, else 0.
     pub uvs: u8,
-    /// 4 with vertex colours, 1 for light alone, else 0.
+    /// 7 with a pixel shader, 4 with colours, 1 for light alone, else 0.
     pub tints: u8,
     /// 2 if the back has tints of its own, else 1.
     pub sides: u16,
@@ -137,6 +139,9 @@ pub struct Varyings {
 impl Varyings {
     #[inline(always)]
     pub fn new(paint: &Paint, coloured: bool) -> Self {
+        if paint.is_shaded() {
+            return Self { uvs: 2, tints: MAX_TINTS as u8, sides: 1 + u16::from(paint.is_two_sided()) };
+        }
         Self {
             uvs: 2 * u8::from(paint.is_textured()),
             tints: if coloured { 4 } else { paint.is_lit().into() },

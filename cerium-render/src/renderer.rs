@@ -1,14 +1,14 @@
 //! A frame, as the PPE sees it.
 
-use crate::geometry::{self, Job, Lamps};
+use crate::geometry::{self, Job};
 use crate::lanes::first_lanes;
 use crate::library::Library;
 use crate::sight::{self, DRAWS_A_TASK, Sight};
 use crate::span::{self, REGION};
-use crate::view::View;
+use crate::shot::Shot;
 use crate::{
-    Bounds, Camera, Draw, Error, JointMatrix, Lamp, Material, MaterialId, MeshId, Meshlets, Picture, Result,
-    Settings, Tapestry, TapestryId, envelope,
+    Bounds, Camera, Draw, Error, JointMatrix, Lamp, Material, MaterialId, MeshId, Meshlets, Particle, Picture, Result,
+    Settings, Surroundings, Tapestry, TapestryId, envelope,
 };
 use cerium_core::{AppendBuffer, Buffer, TaskManager};
 use fearless_simd::dispatch;
@@ -21,6 +21,8 @@ const MOST_JOBS_A_TASK: usize = 1024;
 
 /// Holds meshes, tapestries and materials, and draws lists of them. Use it with one [`TaskManager`].
 pub struct Renderer {
+    /// The air, the sky and the time of the next frames.
+    pub surroundings: Surroundings,
     library: Library,
     joints: Buffer<JointMatrix>,
     weights: Buffer<f32>,
@@ -30,6 +32,7 @@ pub struct Renderer {
     order: Vec<Sight>,
     jobs: Buffer<Job>,
     packs: AppendBuffer,
+    shadow_map: Buffer<u32>,
 }
 
 impl Renderer {
@@ -37,7 +40,8 @@ impl Renderer {
     pub fn new(tasks: &mut TaskManager) -> Self {
         let (sights, jobs, packs) = (tasks.buffer(0), tasks.buffer(0), tasks.append_buffer(1));
         let (joints, weights, lamps) = (tasks.buffer(0), tasks.buffer(0), tasks.buffer(0));
-        Self { library: Library::new(tasks), joints, weights, lamps, sights, order: Vec::new(), jobs, packs }
+        let (library, shadow_map, surroundings) = (Library::new(tasks), tasks.buffer(0), Surroundings::default());
+        Self { surroundings, library, joints, weights, lamps, sights, order: Vec::new(), jobs, packs, shadow_map }
     }
 
     /// Copies a mesh to where the SPEs reach it. Any number of draws may share it.
@@ -53,6 +57,26 @@ impl Renderer {
     /// Copies a material to where the SPEs reach it.
     pub fn add_material(&mut self, tasks: &mut TaskManager, material: &Material) -> Result<MaterialId> {
         self.library.add_material(tasks, material)
+    }
+
+    /// Replaces a mesh for all that draw it, in the old one's room if it fits.
+    pub fn set_mesh(&mut self, tasks: &mut TaskManager, id: MeshId, mesh: &Meshlets) -> Result<()> {
+        self.library.set_mesh(tasks, id, mesh)
+    }
+
+    /// Replaces a tapestry likewise. Its size may change.
+    pub fn set_tapestry(&mut self, tasks: &mut TaskManager, id: TapestryId, tapestry: &Tapestry) -> Result<()> {
+        self.library.set_tapestry(tasks, id, tapestry)
+    }
+
+    /// Replaces a material for all that draw with it.
+    pub fn set_material(&mut self, tasks: &mut TaskManager, id: MaterialId, material: &Material) -> Result<()> {
+        self.library.set_material(tasks, id, material)
+    }
+
+    /// Puts particles into a [ring](crate::Particles::meshlets), in place of its oldest.
+    pub fn emit(&mut self, tasks: &mut TaskManager, ring: MeshId, particles: impl IntoIterator<Item = Particle>) -> Result<()> {
+        self.library.emit(tasks, ring, particles.into_iter())
     }
 
     /// The matrices of all [skinned](Draw::skinned) draws. The caller extends it, and it or its tasks write it.
@@ -83,7 +107,7 @@ impl Renderer {
         envelope::posed(
             &shape,
             draw,
-            |index| fetch(tasks, self.library.lines, index),
+            |index| fetch(tasks, self.library.lines.buffer, index),
             |index| fetch(tasks, self.joints, index),
             |index| fetch(tasks, self.weights, index),
         )
@@ -98,38 +122,45 @@ impl Renderer {
         settings: &Settings,
         picture: &Picture,
     ) -> Result<()> {
-        let size = [picture.width() as usize, picture.height() as usize];
-        let (view, settings) = (View::new(camera, size.map(|side| side as i32))?, *settings);
-        let (Library { shapes, groups, lines, paints, texels, .. }, level) =
-            (&self.library, settings.simd.level());
-        let (paints, texels) = (paints.reach(..), texels.reach(..));
+        let size = [picture.width(), picture.height()].map(|side| side as i32);
+        let shot = Shot::new((camera, size, settings), &self.surroundings, tasks.read(self.lamps)?, &self.library)?;
+        if let Some(casting) = shot.for_casting() {
+            tasks.resize(self.shadow_map, casting.view.size[0].pow(2) as usize)?;
+            self.pass(tasks, draws, casting, self.shadow_map)?;
+        }
+        self.pass(tasks, draws, shot, picture.pixels)?;
+        Ok(tasks.wait()?)
+    }
+
+    /// Submits the three arrays of tasks that draw a list into `pixels`.
+    fn pass(&mut self, tasks: &mut TaskManager, draws: Buffer<Draw>, shot: Shot, pixels: Buffer<u32>) -> Result<()> {
+        let (size, level) = (shot.view.size.map(|side| side as usize), shot.settings.simd.level());
+        let Library { shapes, groups, lines, paints, texels, .. } = &self.library;
+        let (paints, texels) = (paints.reach(..), texels.buffer.reach(..));
         let meshes =
-            (groups.reach(..), lines.reach(..), paints, self.joints.reach(..), self.weights.reach(..));
+            (groups.buffer.reach(..), lines.buffer.reach(..), paints, self.joints.reach(..), self.weights.reach(..));
 
         let count = tasks.len(draws)?;
         tasks.resize(self.sights, count)?;
-        tasks.clear(self.packs, size[1].div_ceil(REGION))?;
         let lists = (draws.read(..).chunks(DRAWS_A_TASK), self.sights.write(..).chunks(DRAWS_A_TASK));
         tasks.array("sight", count.div_ceil(DRAWS_A_TASK), (shapes.reach(..), meshes, lists), move |spe, (shapes, meshes, (draws, sights))| {
-            dispatch!(level, s => sight::task(s, spe, &view, shapes, meshes.into(), draws, sights))
+            dispatch!(level, s => sight::task(s, spe, &shot, shapes, meshes.into(), draws, sights))
         });
 
         let (job_count, jobs_a_task) = self.plan_jobs(tasks)?;
-        let coloured = tasks.read(self.lamps)?.iter().any(Lamp::is_coloured);
+        tasks.clear(self.packs, size[1].div_ceil(REGION))?;
         let jobs = self.jobs.read(..job_count).chunks(jobs_a_task);
         let sources = (meshes, self.lamps.reach(..), draws.reach(..), jobs, self.packs.append());
-        tasks.array("geometry", job_count.div_ceil(jobs_a_task), sources, move |spe, (meshes, all, draws, jobs, packs)| {
-            dispatch!(level, s => geometry::task(s, spe, &view, (meshes.into(), Lamps { all, coloured }), draws, jobs, packs))
+        tasks.array("geometry", job_count.div_ceil(jobs_a_task), sources, move |spe, (meshes, lamps, draws, jobs, packs)| {
+            dispatch!(level, s => geometry::task(s, spe, &shot, (meshes.into(), lamps), draws, jobs, packs))
         });
 
-        let regions = picture.pixels.grid(size, [REGION; 2]);
-        tasks.array(
-            "span",
-            regions.shape(),
-            (self.packs.pages(), paints, texels, regions),
-            move |spe, sources| dispatch!(level, s => span::task(s, spe, &view, &settings, sources)),
-        );
-        Ok(tasks.wait()?)
+        let (regions, readable) = (pixels.grid(size, [REGION; 2]), if shot.casting { 0 } else { tasks.len(self.shadow_map)? });
+        let sources = (self.packs.pages(), paints, texels, self.shadow_map.reach(..readable), regions);
+        tasks.array("span", regions.shape(), sources, move |spe, sources| {
+            dispatch!(level, s => span::task(s, spe, &shot, sources))
+        });
+        Ok(())
     }
 
     /// Gives its memory back, which otherwise lasts as long as the manager.
@@ -139,6 +170,7 @@ impl Renderer {
         tasks.free(self.lamps)?;
         tasks.free(self.sights)?;
         tasks.free(self.jobs)?;
+        tasks.free(self.shadow_map)?;
         tasks.free_append_buffer(self.packs)?;
         self.library.free(tasks)
     }

@@ -4,8 +4,9 @@ use crate::geometry::{Deformer, attribute, deform};
 use crate::lanes::*;
 use crate::material::{Coat, Paint};
 use crate::meshlet::{Cut, Group, MAX_LINES, POSITION, Shape};
-use crate::view::{Transform, View};
-use crate::{Draw, JointMatrix, envelope};
+use crate::shot::Shot;
+use crate::view::Transform;
+use crate::{Bounds, Draw, JointMatrix, envelope};
 use bytemuck::{Pod, Zeroable};
 use cerium_core::{Reach, Result, Spe};
 use glam::{Affine3A, Vec3};
@@ -78,13 +79,13 @@ struct Local {
 pub fn task<S: Simd>(
     s: S,
     spe: &Spe,
-    view: &View,
+    shot: &Shot,
     shapes: Reach<Shape>,
     meshes: Meshes,
     draws: &[Draw],
     sights: &mut [Sight],
 ) -> Result {
-    let local = spe.alloc_one_stale::<Local>()?;
+    let (local, view) = (spe.alloc_one_stale::<Local>()?, &shot.view);
     let world_to_clip = Transform::splat(s, &view.world_to_clip);
     for (first, draws) in (0..).step_by(LANES).zip(draws.chunks(LANES)) {
         let mut posed = 0;
@@ -94,6 +95,9 @@ pub fn task<S: Simd>(
         }
         for lane in ones(posed) {
             pose_box(spe, &meshes, local, &draws[lane], lane)?;
+        }
+        if shot.reshapes {
+            posed |= reshape_boxes(spe, shot, &meshes, local, draws)?;
         }
         let mut world = Transform(each!(4, |column| each!(3, |row| across(s, draws, column * 3 + row))));
         if posed != 0 {
@@ -109,8 +113,11 @@ pub fn task<S: Simd>(
             let (draw, shape, index) =
                 (&draws[lane], local.shapes[lane], spe.index() * DRAWS_A_TASK + first + lane);
             spe.get(meshes.paints, draw.material.0 as usize, from_mut(&mut local.paint))?;
+            if shot.casting && !local.paint.casts_shadow() {
+                continue;
+            }
             sights[first + lane] = if local.paint.coat() == Coat::Blend {
-                let centre = world_centre(s, spe, meshes, local, draw, shape.compact)?;
+                let centre = world_centre(s, spe, meshes, local, draw, &shape)?;
                 Sight::new(index, view.world_to_clip.transform_point3(centre).z, true, shape.in_order)
             } else {
                 Sight::new(index, distances[lane], false, shape.compact)
@@ -118,6 +125,30 @@ pub fn task<S: Simd>(
         }
     }
     Ok(())
+}
+
+/// Makes room in the boxes for billboards and vertex shaders. Returns the lanes whose boxes it took to the world.
+#[inline(never)]
+fn reshape_boxes(spe: &Spe, shot: &Shot, meshes: &Meshes, local: &mut Local, draws: &[Draw]) -> Result<u32> {
+    let mut turned = 0;
+    for (lane, draw) in draws.iter().enumerate() {
+        spe.get(meshes.paints, draw.material.0 as usize, from_mut(&mut local.paint))?;
+        let (mut margin, shape) = (local.paint.reach, &mut local.shapes[lane]);
+        if draw.is_posed() {
+            margin *= (draw.world().matrix3.abs() * Vec3::ONE).max_element().max(1.0);
+        }
+        shape.reach = shape.reach.map(|reach| reach + margin);
+        if local.paint.is_billboard() {
+            // A posed box is in the world already, so it is turned back first.
+            let before = if draw.is_posed() { draw.world().inverse() } else { Affine3A::IDENTITY };
+            let (centre, reach) = (Vec3::from(shape.centre), Vec3::from(shape.reach));
+            let bounds = Bounds { min: centre - reach, max: centre + reach };
+            let bounds = bounds.transformed(&(shot.facing_camera(draw).world() * before));
+            (shape.centre, shape.reach) = (bounds.centre().into(), bounds.reach().into());
+            turned |= 1 << lane;
+        }
+    }
+    Ok(turned)
 }
 
 /// Gives one lane's shape the box that its pose has in the world.
@@ -153,11 +184,14 @@ fn world_centre<S: Simd>(
     meshes: Meshes,
     local: &mut Local,
     draw: &Draw,
-    cut: Cut,
+    shape: &Shape,
 ) -> Result<Vec3> {
     let (mut low, mut high) = ([float(s, f32::MAX); 3], [float(s, f32::MIN); 3]);
-    for (group, count) in cut.groups() {
+    for (group, count) in shape.compact.groups() {
         spe.get(meshes.groups, group, from_mut(&mut local.group))?;
+        if local.group.meshlets[0].is_particles() {
+            return Ok(shape.centre.into());
+        }
         let world = if draw.skins(local.group.meshlets[0]) { Affine3A::IDENTITY } else { draw.world() };
         let world = Transform::splat(s, &world);
         for &meshlet in &local.group.meshlets[..count] {

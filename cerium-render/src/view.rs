@@ -61,6 +61,28 @@ impl View {
         if self.perspective { 1.0 / distance } else { self.far - distance }
     }
 
+    /// From a depth back to its distance.
+    #[inline(always)]
+    pub fn distance<S: Simd>(&self, depth: Floats<S>) -> Floats<S> {
+        // Either formula is its own inverse.
+        self.depth(depth)
+    }
+
+    /// Undoes the division by w for pixels at some distance.
+    #[inline(always)]
+    pub fn unproject<S: Simd>(&self, [x, y]: [Floats<S>; 2], distance: Floats<S>) -> Vectors<S> {
+        [x * self.w(distance), y * self.w(distance), distance]
+    }
+
+    /// From what [`Self::unproject`] gives, to the world.
+    pub fn pixel_to_world(&self) -> Affine3A {
+        let [x, y] = [0, 1].map(|axis| (SUBPIXELS / 2 - self.half(axis)) as f32);
+        let mut to_clip = Affine3A::from_scale(Vec3::new(SUBPIXELS as f32, SUBPIXELS as f32, 1.0));
+        let shifted = if self.perspective { &mut to_clip.matrix3.z_axis } else { &mut to_clip.translation };
+        (shifted.x, shifted.y) = (x, y);
+        self.world_to_clip.inverse() * to_clip
+    }
+
     /// Which of sixteen boxes may show. One that is not finite does not.
     #[inline(always)]
     pub fn sees<S: Simd>(

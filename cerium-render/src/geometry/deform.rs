@@ -1,7 +1,7 @@
 //! Morphing and skinning. They change a meshlet's positions and normals where it lies in the store, so posed
 //! vertices never reach main memory, and copies of a mesh share all of it.
 
-use super::vertices::attribute;
+use super::vertices::{attribute, set_attribute};
 use crate::lanes::*;
 use crate::meshlet::{MAX_VERTICES, MORPH_PLANES, Meshlet, NORMAL, POSITION, Rig, WHOLE_WEIGHT};
 use crate::sight::Meshes;
@@ -10,8 +10,6 @@ use crate::{Draw, JointMatrix};
 use bytemuck::{Pod, Zeroable};
 use cerium_core::{Result, Spe};
 use std::slice::from_mut;
-
-type Vectors<S> = [Floats<S>; 3];
 
 /// The part of the store that a meshlet's rig passes through.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -78,10 +76,10 @@ pub fn deform<S: Simd>(
                 next += 1;
             }
             let position = mix.point(attribute(s, lines, meshlet, POSITION, line));
-            set(lines, meshlet, POSITION, line, position);
+            set_attribute(lines, meshlet, POSITION, line, position);
             normal = turned_normal(&mix, normal);
         }
-        set(lines, meshlet, NORMAL, line, unit(normal));
+        set_attribute(lines, meshlet, NORMAL, line, unit(normal));
     }
     if meshlet.is_flat() {
         let mirrored = first_joint.is_some() && draw.is_mirrored();
@@ -109,28 +107,6 @@ fn face_normals<S: Simd>(s: S, meshlet: Meshlet, lines: &mut [Line], mirrored: b
         let [a, b, c]: [Vectors<S>; 3] = each!(3, |corner| each!(3, |axis| corners[axis][corner].bitcast()));
         let [b, c] = if mirrored { [c, b] } else { [b, c] };
         let normal = cross(each!(3, |axis| b[axis] - a[axis]), each!(3, |axis| c[axis] - a[axis]));
-        set(lines, meshlet, NORMAL, line, unit(normal));
+        set_attribute(lines, meshlet, NORMAL, line, unit(normal));
     }
-}
-
-#[inline(always)]
-fn set<S: Simd>(lines: &mut [Line], meshlet: Meshlet, first: usize, line: usize, vectors: Vectors<S>) {
-    each!(3, |axis| store::<S>(&mut lines[meshlet.plane(first + axis) + line], vectors[axis]));
-}
-
-#[inline(always)]
-fn cross<S: Simd>(a: Vectors<S>, b: Vectors<S>) -> Vectors<S> {
-    each!(3, |axis| a[(axis + 1) % 3] * b[(axis + 2) % 3] - a[(axis + 2) % 3] * b[(axis + 1) % 3])
-}
-
-#[inline(always)]
-pub fn dot<S: Simd>(a: Vectors<S>, b: Vectors<S>) -> Floats<S> {
-    a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
-}
-
-/// A vector without length becomes NaN, which no light reaches.
-#[inline(always)]
-pub fn unit<S: Simd>(vector: Vectors<S>) -> Vectors<S> {
-    let per_length = 1.0 / dot(vector, vector).sqrt();
-    each!(3, |axis| vector[axis] * per_length)
 }

@@ -1,6 +1,5 @@
 //! The light at each vertex, in a scene that has lights of its own.
 
-use super::deform::{dot, unit};
 use super::light::{Daylight, encode, fill_varyings};
 use super::vertices::{Vertices, attribute};
 use crate::Lamp;
@@ -8,13 +7,12 @@ use crate::lanes::*;
 use crate::material::Paint;
 use crate::meshlet::{Meshlet, NORMAL, POSITION};
 use crate::polygon_pack::Varyings;
+use crate::shadow::Shadow;
 use crate::view::Transform;
 use cerium_core::{Reach, Result, Spe};
-use glam::Affine3A;
+use glam::{Affine3A, Vec3};
 use std::slice::from_mut;
 
-/// Linear light that reaches everything: what Blender's default world gives.
-const AMBIENT: f32 = 0.05;
 /// Keeps a vertex that touches a lamp from dividing by zero.
 const LEAST_SQUARE: f32 = 1e-20;
 
@@ -25,6 +23,9 @@ pub struct Lighting<'a> {
     pub lamp: &'a mut Lamp,
     pub world: &'a Affine3A,
     pub daylight: &'a Daylight,
+    pub ambient: Vec3,
+    /// The one that may fall on it.
+    pub shadow: Option<&'a Shadow>,
 }
 
 /// Fills the planes that `varyings` names.
@@ -33,7 +34,7 @@ pub struct Lighting<'a> {
 pub fn shade<S: Simd>(
     s: S,
     spe: &Spe,
-    Lighting { lamps, lamp, world, daylight }: Lighting,
+    Lighting { lamps, lamp, world, daylight, ambient, shadow }: Lighting,
     vertices: &mut Vertices,
     (varyings, paint): (Varyings, &Paint),
     (meshlet, lines): (Meshlet, &[Line]),
@@ -43,18 +44,29 @@ pub fn shade<S: Simd>(
     for line in 0..meshlet.plane_lines as usize {
         let position = world.point(attribute(s, lines, meshlet, POSITION, line));
         let normal = unit(normals.vector(attribute(s, lines, meshlet, NORMAL, line)));
-        let mut sums = [[float(s, AMBIENT); 3]; 2];
+        let (mut sums, mut blockable) = ([each!(3, |channel| float(s, ambient[channel])); 2], [float(s, 0.0); 2]);
         for index in 0..lamps.len() {
             spe.get(lamps, index, from_mut(lamp))?;
             let arriving = arriving(s, lamp, position, normal);
             let arriving = each!(2, |side| bound([arriving, -arriving][side], 0.0, f32::MAX));
             sums = each!(2, |side| each!(3, |channel| sums[side][channel]
                 + arriving[side] * lamp.colour[channel]));
+            if let Some(shadow) = shadow.filter(|shadow| shadow.lamp == index) {
+                blockable = each!(2, |side| arriving[side] * lamp.colour[shadow.channel]);
+            }
         }
+        let whole = sums;
         for light in sums[..sides].iter_mut().flat_map(|side| &mut side[..channels]) {
             *light = encode(bound(*light, 0.0, 1.0));
         }
         fill_varyings(s, vertices, (varyings, paint), (meshlet, lines), line, sums);
+        if let Some(&Shadow { channel, deepest, .. }) = shadow {
+            for side in 0..sides {
+                let left = encode(bound(whole[side][channel] - blockable[side], 0.0, 1.0)) / sums[side][channel];
+                let share = bound((1.0 - left) * (1.0 / (1.0 - deepest[channel])), 0.0, 1.0);
+                store::<S>(&mut vertices.planes[varyings.tint(side) + 3][line], share);
+            }
+        }
     }
     Ok(())
 }

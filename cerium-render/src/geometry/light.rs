@@ -8,9 +8,9 @@ use crate::polygon_pack::{VARYINGS, Varyings};
 use crate::view::Transform;
 use glam::{Affine3A, Mat3A, Vec3};
 
-const AMBIENT: f32 = 0.35;
+pub const DAYLIGHT_AMBIENT: f32 = 0.35;
 /// (1, 2, 1), at unit length.
-const TOWARDS_LIGHT: Vec3 = Vec3::new(0.408_248_3, 0.816_496_6, 0.408_248_3);
+pub const TOWARDS_LIGHT: Vec3 = Vec3::new(0.408_248_3, 0.816_496_6, 0.408_248_3);
 
 /// The default light, as one draw's normals meet it.
 pub struct Daylight {
@@ -64,7 +64,7 @@ pub fn shade<S: Simd>(
         let mut lights = [float(s, 1.0); 2];
         if let Some(light) = light {
             let facing = light.facing(s, attribute(s, lines, meshlet, NORMAL, line));
-            lights = each!(2, |side| bound([facing, -facing][side], 0.0, 1.0) * (1.0 - AMBIENT) + AMBIENT);
+            lights = each!(2, |side| bound([facing, -facing][side], 0.0, 1.0) * (1.0 - DAYLIGHT_AMBIENT) + DAYLIGHT_AMBIENT);
         }
         fill_varyings(
             s,
@@ -87,7 +87,7 @@ pub fn fill_varyings<S: Simd>(
     line: usize,
     lights: [[Floats<S>; 3]; 2],
 ) {
-    if paint.is_textured() {
+    if varyings.uvs > 0 {
         each!(2, |axis| vertices.planes[VARYINGS + axis][line] = lines[meshlet.plane(UV + axis) + line]);
     }
     if varyings.tints < 4 {

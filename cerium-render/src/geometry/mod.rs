@@ -1,27 +1,32 @@
 //! Geometry tasks: meshlets in, polygon packs out.
 //!
-//! A meshlet is culled by its box, fetched, posed if it has a rig (`deform`), transformed (`vertices`),
-//! lit (`light`, `lamps`), cut if it must be (`clip`) or widened if it holds lines (`strokes`), stripped of
-//! triangles that cannot show (`cull`), packed (`pack`) and sent to its bins (`bins`).
+//! A meshlet is culled by its box, fetched, posed (`deform`, `particles`, a vertex shader), transformed
+//! (`vertices`), lit (`light`, `lamps`, `effects`), cut if it must be (`clip`) or widened if it holds lines
+//! (`strokes`), stripped of triangles that cannot show (`cull`), packed (`pack`) and sent to its bins (`bins`).
 
 mod bins;
 mod clip;
 mod cull;
 mod deform;
+mod effects;
 mod lamps;
 mod light;
 mod pack;
+mod particles;
 mod strokes;
 mod vertices;
 
 pub use bins::PAGE;
 pub use deform::{Deformer, deform};
-pub use vertices::attribute;
+pub use light::{DAYLIGHT_AMBIENT, TOWARDS_LIGHT};
+pub use vertices::{Plane, attribute, set_attribute};
 
 use crate::lanes::*;
 use crate::material::{Coat, Paint};
 use crate::meshlet::{Group, MAX_LINES, MAX_VERTICES};
 use crate::polygon_pack::{Header, PolygonPack, Varyings};
+use crate::shader::vertex::Work;
+use crate::shot::Shot;
 use crate::sight::Meshes;
 use crate::view::{Transform, View};
 use crate::{Draw, Lamp};
@@ -30,6 +35,7 @@ use bytemuck::{Pod, Zeroable};
 use cerium_core::{Appender, Reach, Result, Spe};
 use clip::Clipper;
 use cull::{Facing, Survivors};
+use effects::Effects;
 use glam::Affine3A;
 use lamps::Lighting;
 use light::Daylight;
@@ -57,14 +63,7 @@ struct Local {
     deformer: Deformer,
     lamp: Lamp,
     clipper: Clipper,
-}
-
-/// The scene's own lights. With none, the default light shines.
-#[derive(Clone, Copy)]
-pub struct Lamps<'a> {
-    pub all: Reach<'a, Lamp>,
-    /// White light takes one varying, and coloured light four.
-    pub coloured: bool,
+    tints: [Plane; 4],
 }
 
 /// Turns projected triangles into packs.
@@ -79,14 +78,15 @@ struct Packer<'a> {
 pub fn task<'a, S: Simd>(
     s: S,
     spe: &'a Spe,
-    view: &View,
-    (meshes, lamps): (Meshes, Lamps),
+    shot: &Shot,
+    (meshes, lamps): (Meshes, Reach<Lamp>),
     draws: Reach<Draw>,
     jobs: &[Job],
     packs: Appender<'a>,
 ) -> Result {
     align_stack();
-    let Local { lines, vertices, group, draw, paint, deformer, lamp, clipper } = spe.alloc_one_stale()?;
+    let Local { lines, vertices, group, draw, paint, deformer, lamp, clipper, tints } = spe.alloc_one_stale()?;
+    let view = &shot.view;
     let bins = Bins::new(spe, packs, view.size)?;
     let mut packer =
         Packer { view: *view, survivors: spe.alloc_one_stale()?, pack: spe.alloc_one_stale()?, bins };
@@ -99,6 +99,13 @@ pub fn task<'a, S: Simd>(
             spe.prefetch(meshes.groups, next.group as usize..=next.group as usize);
         }
 
+        if shot.casting {
+            paint.keep_outline();
+        }
+        if paint.is_billboard() {
+            *draw = shot.facing_camera(draw);
+        }
+        let (mut effects, shader) = (Effects::new(shot, paint), shot.vertex_shaders.get(paint.vertex_shader));
         let skinned = draw.skins(group.meshlets[0]);
         let posed = draw.is_posed() && group.meshlets[0].is_rigged();
         let world = if skinned { Affine3A::IDENTITY } else { draw.world() };
@@ -107,13 +114,14 @@ pub fn task<'a, S: Simd>(
         // Backs mostly lie behind fronts. In packs that come later, they are dropped whole.
         let backs_apart = paint.is_two_sided() && paint.coat() != Coat::Blend;
         let facing = Facing { mirrored, two_sided: paint.is_two_sided(), backs_apart };
-        let [centre, reach] =
+        let [centre, reach]: [Vectors<S>; 2] =
             each!(2, |i| each!(3, |axis| [&group.centre, &group.reach][i][axis].simd_into(s)));
+        let reach = each!(3, |axis| reach[axis] + paint.reach);
         // A pose takes meshlets out of their boxes.
         let mut seen = if posed { job.lanes } else { view.sees(&to_clip, centre, reach) & job.lanes };
 
         for lane in ones(seen) {
-            let meshlet = group.meshlets[lane];
+            let mut meshlet = group.meshlets[lane];
             spe.get(meshes.lines, meshlet.first_line as usize, &mut lines[..meshlet.triangles().end])?;
             seen &= seen - 1;
             if let Some(next) = ones(seen).next().map(|lane| group.meshlets[lane]) {
@@ -125,16 +133,27 @@ pub fn task<'a, S: Simd>(
 
             if posed {
                 deform(s, spe, &meshes, deformer, draw, meshlet, lines)?;
+            } else if meshlet.is_particles() {
+                let Some(quads) = particles::expand(s, shot, lines) else { continue };
+                meshlet = quads;
             }
+            effects.tinted = shader.is_some_and(|shader| {
+                let (origin, knobs) = (draw.world().translation.into(), paint.knobs.into());
+                shader(s.level(), &mut Work { meshlet, lines, tints, world, origin, time: shot.time, knobs })
+            });
 
             let lit = paint.is_lit() && !meshlet.is_unlit();
-            let varyings = Varyings::new(paint, meshlet.is_coloured() || (lamps.coloured && paint.is_lit()));
+            let coloured = meshlet.is_coloured() || (shot.coloured && paint.is_lit()) || effects.any();
+            let varyings = Varyings::new(paint, coloured && !shot.is_bare(paint));
             let is_safe = vertices.transform(s, view, &to_clip, meshlet, lines);
-            if lit && !lamps.all.is_empty() {
-                let lighting = Lighting { lamps: lamps.all, lamp, world: &world, daylight: &daylight };
+            if let Some(ambient) = shot.ambient.filter(|_| lit) {
+                let lighting = Lighting { lamps, lamp, world: &world, daylight: &daylight, ambient, shadow: effects.shadow };
                 lamps::shade(s, spe, lighting, vertices, (varyings, paint), (meshlet, lines))?;
             } else {
                 light::shade(s, lit.then_some(&daylight), vertices, (varyings, paint), (meshlet, lines));
+            }
+            if effects.any() && !shot.is_bare(paint) {
+                effects::apply(s, (effects, tints), &daylight, (vertices, varyings), (meshlet, lines));
             }
 
             let header =

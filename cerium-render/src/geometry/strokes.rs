@@ -67,7 +67,13 @@ pub fn widen<S: Simd>(
         each!(4, |corner| store::<S>(&mut to.planes[plane][corner], values[corner / 2]));
     }
 
-    // The quads keep their order, for blending: each line of triangles holds eight of them.
+    quads(s, shows)
+}
+
+/// The triangles of those of sixteen quads that show, given a line of vertices for each corner.
+/// They keep their order, for blending: each line of triangles holds eight quads.
+#[inline(always)]
+pub fn quads<S: Simd>(s: S, shows: Mask<S>) -> [Line; 2] {
     each!(2, |half| {
         let (stroke, second) = ((lane_numbers(s) >> 1) + 8 * half as i32, (lane_numbers(s) & 1).simd_eq(1));
         let quad = second.select(int(s, 48 | 32 << 8 | 16 << 16), int(s, 16 << 8 | 32 << 16));

@@ -32,6 +32,11 @@ pub fn attribute<S: Simd>(
     each!(3, |axis| load_floats(s, &lines[meshlet.plane(first + axis) + line]))
 }
 
+#[inline(always)]
+pub fn set_attribute<S: Simd>(lines: &mut [Line], meshlet: Meshlet, first: usize, line: usize, vectors: Vectors<S>) {
+    each!(3, |axis| store::<S>(&mut lines[meshlet.plane(first + axis) + line], vectors[axis]));
+}
+
 impl Vertices {
     /// Moves a meshlet into clip space. Returns whether all of it can be projected without clipping.
     #[inline(always)]

@@ -110,6 +110,16 @@ impl<S: Simd> Squares<'_, S> {
         load_strip(s, &each!(8, |lane| unsafe { *table.get_unchecked(index[lane].cast_unsigned() as usize) }))
     }
 
+    /// Their entries: top left, top right, bottom left and bottom right.
+    #[inline(always)]
+    pub fn entries(self) -> [Ints<S>; 4] {
+        let rows = self.rows();
+        each!(4, |i| {
+            let [even, odd] = each!(2, |half| rows[i / 2][half].bitcast::<u64x8<S>>() >> (32 * (i as u32 % 2)));
+            ((even & 0xffff_ffff) | odd << 32).bitcast()
+        })
+    }
+
     /// Their upper rows, then their lower ones. Each is the even lanes' pairs, then the odd lanes'.
     #[inline(always)]
     pub fn rows(self) -> [[Ints<S>; 2]; 2] {

@@ -5,6 +5,7 @@
 
 mod gather;
 mod strip;
+mod vectors;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
@@ -13,6 +14,7 @@ use fearless_simd::{f32x16, i16x32, i32x16, mask32x16};
 pub use fearless_simd_macros::simd;
 pub use gather::*;
 pub use strip::*;
+pub use vectors::*;
 
 pub const LANES: usize = 16;
 

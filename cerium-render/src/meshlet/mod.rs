@@ -1,14 +1,17 @@
 //! A mesh as the SPEs want it: in pieces that are small enough to cull, copy and transform whole.
 
+mod changing;
 mod cut;
 mod part;
 mod rig;
 mod weld;
 
+pub use changing::ChangingMesh;
 pub(crate) use rig::{MORPH_PLANES, Rig, WHOLE_WEIGHT, offset};
 
 use crate::envelope::Envelope;
 use crate::lanes::{LANES, Line};
+use crate::particles;
 use crate::{Alpha, Bounds, Mesh, Result};
 use bytemuck::{Pod, Zeroable};
 use part::Part;
@@ -45,8 +48,27 @@ const NO_NORMALS: u8 = 2;
 /// A [`Rig`] follows its triangles.
 const RIGGED: u8 = 4;
 const SKINNED: u8 = 8;
+/// It can be filled again from its mesh.
+const CHANGING: u8 = 16;
+/// It holds sixteen particles in place of vertices.
+const PARTICLES: u8 = 32;
 
 impl Meshlet {
+    pub const PARTICLES: Self =
+        Self { first_line: 0, plane_lines: 1, planes: particles::NUMBERS as u8, triangle_lines: 1, traits: PARTICLES };
+    /// Sixteen coloured quads, with a line of vertices for each corner.
+    pub const QUADS: Self = Self { first_line: 0, plane_lines: 4, planes: PLANES as u8, triangle_lines: 2, traits: 0 };
+
+    #[inline(always)]
+    pub fn is_particles(self) -> bool {
+        self.traits & PARTICLES != 0
+    }
+
+    /// Whether each of its vertices must be traced back to one of the mesh's.
+    pub fn has_sources(self) -> bool {
+        self.traits & (RIGGED | CHANGING) != 0
+    }
+
     #[inline(always)]
     pub fn is_strokes(self) -> bool {
         self.traits & STROKES != 0
@@ -101,6 +123,14 @@ pub(crate) struct Group {
     pub meshlets: [Meshlet; LANES],
 }
 
+impl Group {
+    fn set_box(&mut self, lane: usize, bounds: Bounds) {
+        for axis in 0..3 {
+            (self.centre[axis][lane], self.reach[axis][lane]) = (bounds.centre()[axis], bounds.reach()[axis]);
+        }
+    }
+}
+
 /// A mesh's meshlets in one order: they fill the groups from `first_group` on.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -137,6 +167,8 @@ pub struct Meshlets {
     pub(crate) groups: Vec<Group>,
     /// In runs, which the library lays end to end.
     pub(crate) lines: Vec<Vec<Line>>,
+    /// For a changing mesh: which of its vertices fills each place of each meshlet.
+    sources: Vec<u32>,
     bounds: Bounds,
     triangles: usize,
 }
@@ -147,7 +179,7 @@ impl Meshlets {
     pub fn new(mesh: &Mesh) -> Result<Self> {
         let mut all = Self::for_alpha(mesh, Alpha::Blend)?;
         if all.shape.in_order.meshlets > 1 {
-            all.shape.compact = all.append(part::compactly(mesh));
+            all.shape.compact = all.append(part::compactly(mesh, 0));
         }
         Ok(all)
     }
@@ -156,25 +188,41 @@ impl Meshlets {
     ///
     /// With another kind it still draws, but solid meshlets blend out of order, and blended ones are slower.
     pub fn for_alpha(mesh: &Mesh, alpha: Alpha) -> Result<Self> {
+        Self::cut(mesh, alpha, 0)
+    }
+
+    fn cut(mesh: &Mesh, alpha: Alpha, traits: u8) -> Result<Self> {
         mesh.check()?;
         let may_be_one = mesh.triangles.len() + mesh.lines.len() + mesh.points.len() <= MAX_TRIANGLES;
-        let parts = match (alpha == Alpha::Blend || may_be_one).then(|| part::in_order(mesh)) {
-            Some(parts) if alpha == Alpha::Blend || parts.iter().all(|part| part.meshlets.len() == 1) => {
-                parts
-            }
-            _ => part::compactly(mesh),
+        let parts = match (alpha.blends() || may_be_one).then(|| part::in_order(mesh, traits)) {
+            Some(parts) if alpha.blends() || parts.iter().all(|part| part.meshlets.len() == 1) => parts,
+            _ => part::compactly(mesh, traits),
         };
+        Ok(Self::of_parts(parts, Envelope::around(mesh)))
+    }
+
+    /// `count` copies of one meshlet.
+    pub(crate) fn repeating(meshlet: Meshlet, lines: &[Line], bounds: Bounds, count: usize) -> Self {
+        let meshlets = (0..count).map(|index| (Meshlet { first_line: (index * lines.len()) as u32, ..meshlet }, bounds));
+        let part = Part { lines: lines.repeat(count), meshlets: meshlets.collect(), ..Part::default() };
+        Self::of_parts(vec![part], (Envelope::zeroed(), Vec::new()))
+    }
+
+    fn of_parts(parts: Vec<Part>, (envelope, boxes): (Envelope, Vec<Line>)) -> Self {
         let triangles = parts.iter().map(|part| part.triangles).sum();
-        let (envelope, boxes) = Envelope::around(mesh);
         let lines = if boxes.is_empty() { Vec::new() } else { vec![boxes] };
-        let mut all =
-            Self { shape: Shape::zeroed(), groups: Vec::new(), lines, bounds: Bounds::EMPTY, triangles };
+        let (groups, sources) = (Vec::new(), Vec::new());
+        let mut all = Self { shape: Shape::zeroed(), groups, lines, sources, bounds: Bounds::EMPTY, triangles };
         let cut = all.append(parts);
         if cut.meshlets > 0 {
-            let (centre, reach) = (all.bounds.centre().into(), all.bounds.reach().into());
-            all.shape = Shape { centre, reach, compact: cut, in_order: cut, envelope };
+            all.shape = Shape { compact: cut, in_order: cut, envelope, ..all.shape };
+            all.set_bounds(all.bounds);
         }
-        Ok(all)
+        all
+    }
+
+    fn set_bounds(&mut self, bounds: Bounds) {
+        (self.bounds, self.shape.centre, self.shape.reach) = (bounds, bounds.centre().into(), bounds.reach().into());
     }
 
     /// How many triangles it draws.
@@ -196,15 +244,13 @@ impl Meshlets {
                 self.groups.resize(cut.first_group as usize + group + 1, Group::zeroed());
                 let group = &mut self.groups[cut.first_group as usize + group];
                 group.meshlets[lane] = Meshlet { first_line: first_line + meshlet.first_line, ..meshlet };
-                for axis in 0..3 {
-                    (group.centre[axis][lane], group.reach[axis][lane]) =
-                        (bounds.centre()[axis], bounds.reach()[axis]);
-                }
+                group.set_box(lane, bounds);
                 self.bounds = self.bounds.union(bounds);
                 cut.meshlets += 1;
             }
             first_line += part.lines.len() as u32;
             self.lines.push(part.lines);
+            self.sources.extend(part.sources);
         }
         cut
     }

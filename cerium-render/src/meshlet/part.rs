@@ -2,8 +2,8 @@
 //! The meshlets do not depend on how many cores there are.
 
 use super::cut::{self, Patch};
-use super::weld::{Welded, is_finite, weld};
-use super::{COLOUR, Meshlet, NO_NORMALS, PLANES, RIGGED, SKINNED, STROKES, rig};
+use super::weld::{Vertex, Welded, is_finite, weld};
+use super::{CHANGING, COLOUR, Meshlet, NO_NORMALS, PLANES, RIGGED, SKINNED, STROKES, rig};
 use crate::lanes::{LANES, Line};
 use crate::{Bounds, Mesh};
 use bytemuck::Zeroable;
@@ -18,6 +18,8 @@ pub struct Part {
     /// Each with its box. Their lines count from the part's first.
     pub meshlets: Vec<(Meshlet, Bounds)>,
     pub triangles: usize,
+    /// As in [`Meshlets`](super::Meshlets).
+    pub sources: Vec<u32>,
 }
 
 /// A mesh's triangles, or else its lines and points as triangles that repeat a corner.
@@ -29,8 +31,8 @@ struct Pieces<'a> {
 }
 
 /// Keeps the triangles in the order given. Lines follow them, and then points.
-pub fn in_order(mesh: &Mesh) -> Vec<Part> {
-    cut_each_kind(mesh, |pieces| {
+pub fn in_order(mesh: &Mesh, traits: u8) -> Vec<Part> {
+    cut_each_kind(mesh, traits, |pieces| {
         let part = |triangles: &[[u32; 3]]| {
             let finite: Vec<_> =
                 triangles.iter().copied().filter(|&triangle| is_finite(mesh, triangle)).collect();
@@ -41,8 +43,8 @@ pub fn in_order(mesh: &Mesh) -> Vec<Part> {
 }
 
 /// Each part, and each meshlet in it, holds triangles that lie close together.
-pub fn compactly(mesh: &Mesh) -> Vec<Part> {
-    cut_each_kind(mesh, |pieces| {
+pub fn compactly(mesh: &Mesh, traits: u8) -> Vec<Part> {
+    cut_each_kind(mesh, traits, |pieces| {
         let part = |keys: &[u64]| {
             // The curve picks the seeds. Patches grow in the mesh's own order, whose regularity fills them better.
             let indices = keys.iter().map(|&key| key as u32);
@@ -59,9 +61,13 @@ pub fn compactly(mesh: &Mesh) -> Vec<Part> {
     })
 }
 
-fn cut_each_kind(mesh: &Mesh, cut: impl Fn(&Pieces) -> Vec<Part>) -> Vec<Part> {
-    let planes = if mesh.colours.iter().all(|&colour| colour == Vec4::ONE) { COLOUR } else { PLANES };
-    let traits = (NO_NORMALS * u8::from(mesh.normals.is_empty()))
+pub fn has_colours(mesh: &Mesh) -> bool {
+    mesh.colours.iter().any(|&colour| colour != Vec4::ONE)
+}
+
+fn cut_each_kind(mesh: &Mesh, traits: u8, cut: impl Fn(&Pieces) -> Vec<Part>) -> Vec<Part> {
+    let planes = if has_colours(mesh) { PLANES } else { COLOUR };
+    let traits = traits | (NO_NORMALS * u8::from(mesh.normals.is_empty()))
         | (RIGGED * u8::from(mesh.is_deformable()))
         | (SKINNED * u8::from(!mesh.influences.is_empty()));
     let lines = mesh.lines.iter().map(|&[from, to]| [from, to, to]);
@@ -106,7 +112,6 @@ impl Part {
 
     fn push(&mut self, Pieces { mesh, model, .. }: &Pieces, welded: &Welded, patch: &Patch) {
         let number = |place| *patch.vertices.get(place).unwrap_or(&patch.vertices[0]) as usize;
-        let (vertex, planes) = (|place| &welded.vertices[number(place)], model.planes as usize);
         let meshlet = Meshlet {
             first_line: self.lines.len() as u32,
             plane_lines: patch.vertices.len().div_ceil(LANES) as u8,
@@ -114,21 +119,29 @@ impl Part {
             ..*model
         };
         self.lines.resize(self.lines.len() + meshlet.triangles().end, [0; LANES]);
-        let words = self.lines[meshlet.first_line as usize..].as_flattened_mut();
-        let plane_words = meshlet.plane(1) * LANES;
-        for place in 0..plane_words {
-            let numbers: &[i32; PLANES] = bytemuck::cast_ref(vertex(place));
-            (0..planes).for_each(|plane| words[plane * plane_words + place] = numbers[plane]);
-        }
-        for (word, &[a, b, c]) in words[planes * plane_words..].iter_mut().zip(&patch.triangles) {
+        let bounds = lay_out(&mut self.lines, meshlet, |place| welded.vertices[number(place)]);
+        let words = self.lines[meshlet.first_line as usize..][meshlet.triangles()].as_flattened_mut();
+        for (word, &[a, b, c]) in words.iter_mut().zip(&patch.triangles) {
             // The fourth byte tells a point at vertex 0 from padding.
             *word = i32::from_le_bytes([a, b, c, meshlet.is_strokes().into()]);
         }
+        let sources = (0..meshlet.plane(1) * LANES).map(|place| welded.sources[number(place)]);
         if meshlet.is_rigged() {
-            let sources: Vec<_> = (0..plane_words).map(|place| welded.sources[number(place)]).collect();
-            rig::append(&mut self.lines, mesh, &sources);
+            rig::append(&mut self.lines, mesh, &Vec::from_iter(sources));
+        } else if meshlet.traits & CHANGING != 0 {
+            self.sources.extend(sources.map(|source| source as u32));
         }
-        let positions = (0..patch.vertices.len()).map(|place| Vec3::from(vertex(place).position));
-        self.meshlets.push((meshlet, Bounds::around(positions)));
+        self.meshlets.push((meshlet, bounds));
     }
+}
+
+/// Fills a meshlet's planes with the vertex of each place, and returns their box.
+pub fn lay_out(lines: &mut [Line], meshlet: Meshlet, vertex: impl Fn(usize) -> Vertex) -> Bounds {
+    let (words, places) = (lines[meshlet.first_line as usize..].as_flattened_mut(), meshlet.plane(1) * LANES);
+    Bounds::around((0..places).map(|place| {
+        let vertex = vertex(place);
+        let numbers: [i32; PLANES] = bytemuck::cast(vertex);
+        (0..meshlet.planes as usize).for_each(|plane| words[plane * places + place] = numbers[plane]);
+        Vec3::from(vertex.position)
+    }))
 }

@@ -27,7 +27,7 @@ pub struct Welded {
 ///
 /// A mesh that shares its vertices is taken at its word. In a soup of triangles, equal vertices become one.
 pub fn weld(mesh: &Mesh, triangles: &[[u32; 3]], kind: Meshlet) -> Welded {
-    if kind.is_rigged() && kind.is_flat() {
+    if kind.has_sources() && kind.is_flat() {
         // Faces that lie in one plane now may not in a pose, so each needs normals of its own.
         let sources: Vec<usize> = triangles.as_flattened().iter().map(|&index| index as usize).collect();
         let normals = triangles.iter().flat_map(|&triangle| [face_normal(mesh, triangle); 3]);
@@ -40,10 +40,10 @@ pub fn weld(mesh: &Mesh, triangles: &[[u32; 3]], kind: Meshlet) -> Welded {
     if is_shared && kind.is_flat() {
         return facet(mesh, triangles);
     }
-    if is_shared || kind.is_rigged() || kind.is_strokes() {
+    if is_shared || kind.has_sources() || kind.is_strokes() {
         let mut sources = Vec::new();
         let whole = |index: u32| {
-            sources.extend(kind.is_rigged().then_some(index as usize));
+            sources.extend(kind.has_sources().then_some(index as usize));
             vertex(mesh, index as usize, mesh.normals.get(index as usize).copied().unwrap_or_default())
         };
         let welded = number(triangles, |triangle| triangle, whole);
@@ -101,7 +101,7 @@ pub fn is_finite(mesh: &Mesh, triangle: [u32; 3]) -> bool {
     corners(mesh, triangle).iter().all(|corner| corner.is_finite())
 }
 
-fn face_normal(mesh: &Mesh, triangle: [u32; 3]) -> Vec3 {
+pub fn face_normal(mesh: &Mesh, triangle: [u32; 3]) -> Vec3 {
     let [a, b, c] = corners(mesh, triangle);
     (b - a).cross(c - a)
 }
@@ -110,7 +110,7 @@ fn corners(mesh: &Mesh, triangle: [u32; 3]) -> [Vec3; 3] {
     triangle.map(|index| mesh.positions[index as usize])
 }
 
-fn vertex(mesh: &Mesh, index: usize, normal: Vec3) -> Vertex {
+pub fn vertex(mesh: &Mesh, index: usize, normal: Vec3) -> Vertex {
     let uv = mesh.uvs.get(index).filter(|uv| uv.is_finite());
     let colour = mesh.colours.get(index).filter(|colour| colour.is_finite());
     Vertex {

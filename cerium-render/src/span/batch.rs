@@ -2,12 +2,13 @@
 
 use super::colour::{Colours, Tint};
 use super::planes::{DEPTH, OVER_W, PLANES, Plane, Planes, TINT, UV};
-use super::region::{REGION, strip_xs, strips_of};
+use super::region::{REGION, RGB, strip_xs, strips_of};
 use super::scale::scales;
+use super::shaded::{self, Surface};
 use super::spans::{self, Spans};
 use super::{Brush, Canvas};
 use crate::lanes::*;
-use crate::material::Coat;
+use crate::material::{Coat, Paint};
 use bytemuck::{Pod, Zeroable};
 use cerium_core::Result;
 
@@ -20,17 +21,10 @@ const SPANS: usize = FULL[1] + 2 * LANES;
 /// What reading a texture needs of each pixel.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub struct Samples {
-    pub uv: [[i32; PIXELS]; 2],
+struct Samples {
+    uv: [[i32; PIXELS]; 2],
     /// From the top: sixteen bits for its span, four for the scale, and twelve for its place in the region.
     names: [i32; PIXELS],
-}
-
-impl Samples {
-    #[inline(always)]
-    pub fn scales<S: Simd>(&self, s: S, first: usize) -> Ints<S> {
-        load_strip(s, &self.names[first..]) >> 12 & 15
-    }
 }
 
 /// For each plane and span: the value at the start of the span's row, and its step.
@@ -73,7 +67,7 @@ pub struct Batch {
     // By span.
     spans: [i32; SPANS],
     ramps: Ramps,
-    /// Only cut-outs need these, and the ramp of depth.
+    /// Only cut-outs need these.
     draws: [i32; SPANS],
     brush: Brush,
     pixel_count: usize,
@@ -83,6 +77,38 @@ pub struct Batch {
 impl Batch {
     pub fn clear(&mut self) {
         (self.pixel_count, self.span_count) = (0, 0);
+    }
+
+    pub fn paint(&self) -> Paint {
+        self.brush.paint
+    }
+
+    /// How many lines its pixels fill.
+    pub fn lines(&self) -> usize {
+        self.pixel_count.div_ceil(LANES)
+    }
+
+    /// Its pixels' colours, once they are textured.
+    pub fn colours(&mut self) -> &mut [Line] {
+        self.tints[0].as_chunks_mut().0
+    }
+
+    /// Tells a pixel shader about the lines from `first` on.
+    #[inline(always)]
+    pub fn describe<S: Simd>(&self, s: S, first: usize, surfaces: &mut [Surface]) {
+        for (names, surface) in self.samples.names.as_chunks::<LANES>().0[first..].iter().zip(surfaces) {
+            surface.names = *names;
+            for lane in (0..LANES).step_by(strip_lanes::<S>()) {
+                let (pixels, ramps) = ((names[lane], load_strip(s, &names[lane..])), &self.ramps);
+                let w = 1.0 / ramps.at(OVER_W, pixels);
+                store_strip::<S>(&mut surface.depth[lane..], ramps.at(DEPTH, pixels));
+                each!(2, |axis| store_strip::<S>(&mut surface.uv[axis][lane..], ramps.at(UV + axis, pixels) * w));
+                // A normal's length does not matter.
+                each!(3, |axis| store_strip::<S>(&mut surface.normal[axis][lane..], ramps.at(TINT + 4 + axis, pixels)));
+                let light = Tint::full(s).varied(4, #[inline(always)] |i| ramps.at(TINT + i, pixels) * w);
+                store_strip::<S>(&mut surface.light[lane..], Colours::white(s).tinted(light).pack());
+            }
+        }
     }
 }
 
@@ -129,14 +155,14 @@ impl Batch {
         store_strip::<S>(&mut self.spans[first..], spans.0);
         let (ramps, place) = (&mut self.ramps, (planes, spans, first));
         let (over_w, mut scale) = (ramps.add(OVER_W, place), int(s, 0));
-        if paint.is_textured() {
+        if paint.is_textured() || paint.is_shaded() {
             let uv = each!(2, |axis| ramps.add(UV + axis, place));
-            scale = if scale_on { scales(&paint.tapestry, over_w, uv, spans.middle()) } else { scale };
+            scale = if scale_on && paint.is_textured() { scales(&paint.tapestry, over_w, uv, spans.middle()) } else { scale };
         }
         for tint in 0..brush.tints {
             ramps.add(TINT + tint, place);
         }
-        if paint.coat() == Coat::CutOut {
+        if paint.coat() == Coat::CutOut || paint.is_shaded() {
             ramps.add(DEPTH, place);
             store_strip::<S>(&mut self.draws[first..], int(s, brush.draw));
         }
@@ -185,22 +211,28 @@ pub fn shade<S: Simd>(s: S, canvas: &mut Canvas) -> Result {
 #[inline(never)]
 fn shade_pixels<S: Simd>(s: S, canvas: &mut Canvas) -> Result {
     align_stack();
-    let Canvas { batch, region, tile_cache, tiles, .. } = canvas;
+    let Canvas { batch, tile_cache, tiles, .. } = canvas;
     specialise!(batch.brush.tints, |TINTS: usize = 0 | 1 | 4| batch.interpolate::<S, TINTS>(s));
-    let Batch { samples, tints, spans, ramps, draws, brush, pixel_count, span_count } = &mut **batch;
+    let Batch { samples, tints, brush, pixel_count, .. } = &mut **batch;
     let (paint, count, mut first) = (&brush.paint, *pixel_count, 0);
+    let opaque = paint.coat() == Coat::Opaque;
     while first < count && paint.is_textured() {
-        let texels = tile_cache.fetch(s, *tiles, paint, samples, first..count)?;
+        let texels = tile_cache.fetch(s, *tiles, paint, (&mut samples.uv, &samples.names), first..count)?;
         first = match paint.taps() {
-            1 => texture::<S, 1>(s, texels, samples, tints, first),
-            _ => texture::<S, 4>(s, texels, samples, tints, first),
+            1 => texture::<S, 1>(s, texels, samples, tints, first, opaque),
+            _ => texture::<S, 4>(s, texels, samples, tints, first, opaque),
         };
     }
     while first < count {
         first = tint(tints, first, Colours::white(s));
     }
+    if paint.is_shaded() {
+        shaded::run(s, canvas)?;
+    }
 
-    let (region, colours, coat, cutoff) = (&mut **region, &tints[0], paint.coat(), paint.cutoff);
+    let (batch, region) = (&mut *canvas.batch, &mut *canvas.region);
+    let Batch { samples, tints: [colours, _], spans, ramps, draws, brush, span_count, .. } = &*batch;
+    let (coat, cutoff, glows) = (brush.paint.coat(), brush.paint.cutoff(), brush.paint.glows());
     if coat == Coat::Opaque {
         samples.names[..count]
             .iter()
@@ -215,12 +247,12 @@ fn shade_pixels<S: Simd>(s: S, canvas: &mut Canvas) -> Result {
                     (mask(s, shows), (shows & first_lanes(strip_lanes::<S>())).count_ones());
                 let colours = Colours::unpack(load_strip(s, &colours[first..]).expand(shows));
                 if coat == Coat::Blend {
-                    region.blend(strip, shows, colours);
+                    region.blend(strip, shows, colours, glows);
                 } else {
                     let [start, step] =
                         each!(2, |part| f32::from_bits(ramps.0[DEPTH][part][i].cast_unsigned()));
                     let (kept, depth) = (colours.alpha().simd_ge(cutoff), strip_xs(s, strip) * step + start);
-                    region.cut_out(strip, shows & kept, colours, depth, int(s, draws[i]));
+                    region.cut_out(strip, shows & kept, (colours.pack() & RGB) | brush.share, depth, int(s, draws[i]));
                 }
                 first += pixels as usize;
             }
@@ -238,10 +270,11 @@ fn texture<'a, S: Simd, const TAPS: usize>(
     samples: &Samples,
     tints: &mut [[i32; PIXELS]; 2],
     mut first: usize,
+    opaque: bool,
 ) -> usize {
     for texels in texels {
-        first =
-            tint(tints, first, Colours::read(TAPS, texels, load_strip(s, &samples.uv[1][first..]).bitcast()));
+        let texels = Colours::read(TAPS, texels, load_strip(s, &samples.uv[1][first..]).bitcast());
+        first = tint(tints, first, texels.filled(opaque));
     }
     first
 }

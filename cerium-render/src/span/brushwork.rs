@@ -4,7 +4,7 @@ use super::Brush;
 use super::colour::{Colours, Tint};
 use super::large::{Piece, WIDE};
 use super::planes::{DEPTH, OVER_W, Plane, Planes, TINT, UV};
-use super::region::{Region, strip_xs, xs};
+use super::region::{RGB, Region, strip_xs, xs};
 use super::window::{Frame, Window};
 use crate::lanes::*;
 use crate::material::Coat;
@@ -114,8 +114,9 @@ impl Brushwork {
         region: &mut Region,
     ) {
         let (depth, cutoff, draw) =
-            (planes.splat(s, DEPTH, piece.polygon), int(s, brush.paint.cutoff), int(s, brush.draw));
+            (planes.splat(s, DEPTH, piece.polygon), int(s, brush.paint.cutoff()), int(s, brush.draw));
         let (starts, first) = (*depth.on_row(xs(s, piece.top / LANES)), piece.first_strip::<S>());
+        let (glows, share) = (brush.paint.glows(), int(s, brush.share));
         let tinted = 0_usize.wrapping_sub(brush.tints.min(1));
         for strip in ones(strips) {
             let texels = match if TAPS == 0 { None } else { texels.next() } {
@@ -123,16 +124,16 @@ impl Brushwork {
                 None => Colours::white(s),
             };
             let colours =
-                texels
+                texels.filled(Coat::from_code(COAT) == Coat::Opaque)
                     .tinted(Tint(each!(2, |half| strip_of(s, &self.tints[half], strip & tinted).bitcast())));
             let (shows, to) = (mask_of_strip(s, &piece.shows, strip), first + Piece::offset::<S>(strip));
             match Coat::from_code(COAT) {
-                Coat::Opaque => region.cover(to, shows, colours),
+                Coat::Opaque => region.cover(to, shows, colours.pack()),
                 Coat::CutOut => {
                     let depth = strip_xs(s, to) * depth.dx + starts[row_of::<S>(strip)];
-                    region.cut_out(to, shows & colours.alpha().simd_ge(cutoff), colours, depth, draw);
+                    region.cut_out(to, shows & colours.alpha().simd_ge(cutoff), (colours.pack() & RGB) | share, depth, draw);
                 }
-                Coat::Blend => region.blend(to, shows, colours),
+                Coat::Blend => region.blend(to, shows, colours, glows),
             }
         }
     }

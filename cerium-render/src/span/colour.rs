@@ -49,6 +49,19 @@ impl<S: Simd> Colours<S> {
         Self(each!(2, |half| behind[half] + times_fraction(self.0[half] - behind[half], alpha)))
     }
 
+    /// Adds to packed pixels, as far as alpha says.
+    #[inline(always)]
+    pub fn glowing_on(self, behind: Ints<S>) -> Self {
+        let (added, behind) = (self.over(int(behind.simd, 0)), split_bytes(behind));
+        Self(each!(2, |half| (behind[half] + added.0[half]).min(255)))
+    }
+
+    /// With an alpha of 255 if it is to be `opaque`.
+    #[inline(always)]
+    pub fn filled(self, opaque: bool) -> Self {
+        Self([self.0[0], self.0[1] | int(self.0[1].simd, i32::from(opaque) * 0xff_0000).bitcast::<Pairs<S>>()])
+    }
+
     /// With one tap, reads the corner of each square of texels.
     /// With four, mixes the square by the fractions of the place `at`.
     #[inline(always)]
@@ -74,6 +87,12 @@ impl<S: Simd> Colours<S> {
 }
 
 impl<S: Simd> Tint<S> {
+    /// Changes nothing.
+    #[inline(always)]
+    pub fn full(s: S) -> Self {
+        Self([Pairs::splat(s, i16::MAX); 2])
+    }
+
     /// The material's own colour.
     #[inline(always)]
     pub fn of(s: S, paint: &Paint) -> Self {

@@ -173,7 +173,9 @@ impl Queue {
             }
         }
 
-        if count > self.count[0] {
+        if canvas.shot.is_bare(&brush.paint) {
+            region.touch(open, nearest);
+        } else if count > self.count[0] {
             polygons.set_up_varyings();
             self.brushes[polygon] = *brush;
             if let Some(light) = polygons.even_light(lane) {

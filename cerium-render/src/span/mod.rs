@@ -7,7 +7,10 @@
 //! |---|---|---|
 //! | `small`, or a `sliver` | packed together in a `batch` | the `tile_cache` |
 //! | `large` | in place, a `stroke` at a time | a `window` |
+//!
+//! Pixel shaders work on a batch (`shaded`). Between the solid polygons and the blended ones comes the `air`.
 
+mod air;
 mod batch;
 mod bin;
 mod brushwork;
@@ -18,6 +21,8 @@ mod planes;
 mod polygons;
 mod region;
 mod scale;
+mod shaded;
+mod shadow;
 mod sieve;
 mod sliver;
 mod small;
@@ -28,12 +33,13 @@ mod tiles;
 mod window;
 
 pub use region::REGION;
+pub use shaded::Surface;
 
 use crate::lanes::*;
 use crate::material::{Coat, Paint};
 use crate::polygon_pack::{HEADER_WORDS, Header, LARGE, Label, List, PolygonPack};
-use crate::view::View;
-use crate::{Insight, Settings};
+use crate::Insight;
+use crate::shot::Shot;
 use batch::Batch;
 use bin::Bin;
 use bytemuck::{Pod, Zeroable};
@@ -47,6 +53,9 @@ use tiles::Tiles;
 /// Rounding may put a pixel a little nearer than its polygon's nearest corner.
 const DEPTH_SLACK: f32 = 1.0001;
 
+/// A cut-out's share of a shadow: that of a face which the light meets at a slant.
+const SHEER_SHARE: i32 = 0xd0 << 24;
+
 /// What a pack's polygons are painted with.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -55,6 +64,9 @@ struct Brush {
     material: u32,
     draw: i32,
     tints: usize,
+    /// A cut-out needs its alpha, so all its pixels have this share of a shadow, in the top byte.
+    share: i32,
+    padding: i32,
 }
 
 impl Brush {
@@ -75,11 +87,23 @@ struct Canvas<'a> {
     shipment: &'a mut window::Shipment,
     window: &'a mut window::Window,
     tiles: Tiles<'a>,
+    shadow_map: Reach<'a, u32>,
+    shot: &'a Shot,
+    /// The region's top left pixel.
+    origin: [i32; 2],
     scale: bool,
+    /// Whether the region still waits for its [`air`].
+    airless: bool,
+}
+
+/// Lends the start of something idle as room for something else. The store has none to spare.
+#[inline(always)]
+fn borrow_room<T: Pod>(idle: &mut impl Pod) -> &mut T {
+    bytemuck::from_bytes_mut(&mut bytemuck::bytes_of_mut(idle)[..size_of::<T>()])
 }
 
 impl<'a> Canvas<'a> {
-    fn new(tiles @ Tiles { spe, texels, insight }: Tiles<'a>, scale: bool) -> Result<Self> {
+    fn new(tiles @ Tiles { spe, texels, insight }: Tiles<'a>, shadow_map: Reach<'a, u32>, shot: &'a Shot, origin: [i32; 2]) -> Result<Self> {
         let Resident { block: tile_cache, fresh } = spe.resident::<TileCache, _>(texels)?;
         if fresh || insight.is_some() || tile_cache.marked != 0 {
             tile_cache.clear();
@@ -89,7 +113,14 @@ impl<'a> Canvas<'a> {
         let (strokes, shipment, window) =
             (spe.alloc_one_stale()?, spe.alloc_one_stale()?, spe.alloc_one_stale()?);
         batch.clear();
-        Ok(Self { region, batch, tile_cache, strokes, shipment, window, tiles, scale })
+        let (scale, airless) = (shot.settings.scale, shot.has_air());
+        Ok(Self { region, batch, tile_cache, strokes, shipment, window, tiles, shadow_map, shot, origin, scale, airless })
+    }
+
+    /// Call it once all that is solid is shaded.
+    #[inline(always)]
+    fn add_air<S: Simd>(&mut self, s: S) -> Result {
+        if std::mem::take(&mut self.airless) { air::add(s, self) } else { Ok(()) }
     }
 }
 
@@ -122,34 +153,37 @@ impl Desk {
 }
 
 /// What a span task declares.
-pub type Sources<'a> = (Pages<'a>, Reach<'a, Paint>, Reach<'a, i32>, Rect<'a, u32>);
+pub type Sources<'a> = (Pages<'a>, Reach<'a, Paint>, Reach<'a, i32>, Reach<'a, u32>, Rect<'a, u32>);
 
 #[simd]
 pub fn task<S: Simd>(
     s: S,
     spe: &Spe,
-    view: &View,
-    settings: &Settings,
-    (packs, paints, texels, pixels): Sources,
+    shot: &Shot,
+    (packs, paints, texels, shadow_map, pixels): Sources,
 ) -> Result {
-    let [column, row, _] = spe.position();
-    let [red, green, blue] =
-        if settings.insight == Some(Insight::Overdraw) { [0; 3] } else { settings.background };
+    let ([column, row, _], Shot { view, settings, .. }) = (spe.position(), shot);
+    if shot.casting && !shot.shadow.as_ref().is_some_and(|shadow| shadow.wants(column, row)) {
+        return Ok(());
+    }
+    let [red, green, blue] = settings.background;
     let background = i32::from_be_bytes([0, red, green, blue]);
     let mut bin = Bin::new(spe, packs.bin(row)?, column)?;
-    if bin.helping().is_empty() && settings.insight.is_none() {
+    if bin.helping().is_empty() && settings.insight.is_none() && shot.sky.is_none() {
         let row = spe.alloc_stale(REGION)?;
         row.fill(background.cast_unsigned());
         return spe.stream_rect(pixels, row, 0);
     }
 
     let tiles = Tiles { spe, texels, insight: settings.insight };
-    let (mut canvas, desk) = (Canvas::new(tiles, settings.scale)?, Desk::new(spe)?);
-    canvas.region.clear(s, pixels.size(), background, view.depth(float(s, view.far)));
     let origin = pixels.origin().map(|pixel| pixel as i32);
-    let mut pass =
-        Pass { packs: &packs, paints, settings, origin, perspective: view.perspective, outlines: false };
+    let (mut canvas, desk) = (Canvas::new(tiles, shadow_map, shot, origin)?, Desk::new(spe)?);
+    canvas.region.clear(s, pixels.size(), background, view.depth(float(s, view.far)));
+    let mut pass = Pass { packs: &packs, paints, outlines: false };
     draw_bin(s, &mut canvas, desk, &mut bin, &pass)?;
+    if shot.casting {
+        return spe.put_rect(pixels, bytemuck::cast_slice(canvas.region.depths()), REGION);
+    }
     if let Some(insight) = settings.insight {
         insight.mark_pixels(canvas.region, spe.place());
         if insight == Insight::Wireframe {
@@ -165,9 +199,6 @@ pub fn task<S: Simd>(
 struct Pass<'a> {
     packs: &'a Pages<'a>,
     paints: Reach<'a, Paint>,
-    settings: &'a Settings,
-    origin: [i32; 2],
-    perspective: bool,
     /// Whether it only adds wires to a finished picture.
     outlines: bool,
 }
@@ -179,9 +210,10 @@ fn draw_bin<'a, S: Simd>(
     canvas: &mut Canvas,
     Desk { pack: lines, triangles, tools }: &mut Desk,
     bin: &mut Bin<'a, impl Iterator<Item = Reach<'a, Label>>>,
-    &Pass { packs, paints, settings, origin, perspective, outlines }: &Pass,
+    &Pass { packs, paints, outlines }: &Pass,
 ) -> Result {
-    let spe = canvas.tiles.spe;
+    let (spe, shot, origin) = (canvas.tiles.spe, canvas.shot, canvas.origin);
+    let (settings, perspective) = (&shot.settings, shot.view.perspective);
     while let labels @ [_, ..] = bin.helping() {
         for (index, label) in labels.iter().enumerate() {
             if let Some(ahead) = labels.get(index + 2) {
@@ -202,6 +234,10 @@ fn draw_bin<'a, S: Simd>(
                 batch::shade(s, canvas)?;
                 spe.get(paints, header.material as usize, from_mut(&mut brush.paint))?;
                 settings.filter.inspect(|&filter| brush.paint.set_filter(filter));
+                brush.share = if shot.shadow_on(&brush.paint).is_some() { SHEER_SHARE } else { 0 };
+                if shot.casting {
+                    brush.paint.keep_outline();
+                }
             }
             (brush.material, brush.draw, brush.tints) =
                 (header.material, header.draw, header.varyings.tints.into());
@@ -212,7 +248,8 @@ fn draw_bin<'a, S: Simd>(
         bin.next_helping()?;
     }
     tools.queue.shade_all(s, canvas)?;
-    batch::shade(s, canvas)
+    batch::shade(s, canvas)?;
+    canvas.add_air(s)
 }
 
 #[inline(always)]
@@ -227,6 +264,7 @@ fn draw_pack<S: Simd>(
     let coat = tools.brush.paint.coat();
     if coat == Coat::Blend {
         tools.queue.shade_opaque(s, canvas)?;
+        canvas.add_air(s)?;
     }
     // Only blending cares about the order, and so lets a large polygon part the small ones.
     let [small, large] = pack.sift(s, lists, coat != Coat::Blend && !outlines);

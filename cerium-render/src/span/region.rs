@@ -9,9 +9,9 @@ use fearless_simd::i32x8;
 pub const REGION: usize = 64;
 /// A region has four columns of sixteen pixels. A span lies on one *line*: one row of one column.
 pub const COLUMNS: usize = REGION / LANES;
-const LINES: usize = REGION * COLUMNS;
-/// A picture has no alpha.
-const RGB: i32 = 0xff_ffff;
+pub const LINES: usize = REGION * COLUMNS;
+/// A picture has no alpha. Until a shadow is cast, a pixel's top byte holds its share of it.
+pub const RGB: i32 = 0xff_ffff;
 
 /// Lines, and their strips, count across and then down. So do the sixteen *cells*, of sixteen lines each.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -154,20 +154,33 @@ impl Region {
 
     /// Paints over some `pixels` of a strip.
     #[inline(always)]
-    pub fn cover<S: Simd>(&mut self, strip: usize, pixels: Mask<S>, colours: Colours<S>) {
+    pub fn cover<S: Simd>(&mut self, strip: usize, pixels: Mask<S>, colours: Ints<S>) {
         let behind = strip_of(pixels.token(), &self.colour, strip);
-        set_strip(&mut self.colour, strip, pixels.select(colours.pack() & RGB, behind));
+        set_strip(&mut self.colour, strip, pixels.select(colours, behind));
     }
 
     /// Paints over one pixel, counted across and then down.
     #[inline(always)]
     pub fn dot(&mut self, pixel: usize, colour: i32) {
-        self.colour.as_flattened_mut()[pixel % (LINES * LANES)] = colour & RGB;
+        self.colour.as_flattened_mut()[pixel % (LINES * LANES)] = colour;
     }
 
     #[inline(always)]
-    pub fn blend<S: Simd>(&mut self, strip: usize, pixels: Mask<S>, colours: Colours<S>) {
-        self.cover(strip, pixels, colours.over(strip_of(pixels.token(), &self.colour, strip)));
+    pub fn blend<S: Simd>(&mut self, strip: usize, pixels: Mask<S>, colours: Colours<S>, glows: bool) {
+        let behind = strip_of(pixels.token(), &self.colour, strip);
+        let mixed = if glows { colours.glowing_on(behind) } else { colours.over(behind) };
+        self.cover(strip, pixels, mixed.pack() & RGB);
+    }
+
+    #[inline(always)]
+    pub fn depths(&self) -> &[Line; LINES] {
+        &self.depth
+    }
+
+    /// The pixels of a line on which nothing solid is drawn.
+    #[inline(always)]
+    pub fn empty<S: Simd>(&self, s: S, line: usize) -> Mask<S> {
+        load(s, &self.depth[line % LINES]).simd_eq(self.far)
     }
 
     /// A cut-out claims its pixels only now that its shape is known, and others may have come first.
@@ -176,7 +189,7 @@ impl Region {
         &mut self,
         strip: usize,
         pixels: Mask<S>,
-        colours: Colours<S>,
+        colours: Ints<S>,
         depth: Floats<S>,
         draw: Ints<S>,
     ) {

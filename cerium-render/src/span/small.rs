@@ -57,6 +57,9 @@ impl List {
     ) -> Result {
         let (count, mut showing) = (std::mem::take(&mut self.count), 0);
         test(s, canvas.region, self, count, brush);
+        if canvas.shot.is_bare(&brush.paint) {
+            return Ok(());
+        }
         for first in (0..count).step_by(strip_lanes::<S>()) {
             let spans = Spans(load_strip(s, &self.spans[first..]));
             let show = strip_bits(spans.show()) & first_in_strip::<S>(count - first);

@@ -115,7 +115,7 @@ fn paint<S: Simd>(s: S, canvas: &mut Canvas, queue: &Queue, index: usize) -> Res
     let piece = &queue.pieces[stroke.piece as usize];
     let (brush, planes) = queue.polygon_of(piece);
     let strips = strips_with_any(load(s, &piece.shows) & mask(s, stroke.rows).to_vector());
-    if brush.paint.is_textured() && stroke.frame.tiles() == 0 {
+    if brush.paint.is_shaded() || (brush.paint.is_textured() && stroke.frame.tiles() == 0) {
         let rows = stroke.rows;
         return scatter(s, canvas, queue, piece, rows);
     }
@@ -135,7 +135,7 @@ fn paint<S: Simd>(s: S, canvas: &mut Canvas, queue: &Queue, index: usize) -> Res
     Ok(())
 }
 
-/// Shades a stroke whose texels lie too far apart for a window, as though its polygon were small.
+/// Shades a stroke that has a pixel shader, or whose texels lie too far apart for a window, as though its polygon were small.
 #[simd]
 #[inline(never)]
 fn scatter<S: Simd>(s: S, canvas: &mut Canvas, queue: &Queue, piece: &Piece, own: u32) -> Result {

@@ -3,7 +3,7 @@
 //! A slot holds a tile and a rim of one texel from its neighbours to the right and below. So one look-up
 //! serves all four taps of the bilinear filter.
 
-use super::batch::{PIXELS, Samples};
+use super::batch::PIXELS;
 use super::colour::{FRACTION_BITS, TEXEL};
 use super::tiles::Tiles;
 use crate::Wrap;
@@ -46,25 +46,25 @@ impl TileCache {
     }
 
     /// Brings in the tiles under `pixels`, or under as many as fit, and returns their texels, strip by strip.
-    /// Leaves the low bits of both coordinates in place of v.
+    /// Each pixel's scale is in its name, as in a batch. Leaves the low bits of both coordinates in place of v.
     #[inline(always)]
-    pub fn fetch<'a, S: Simd>(
+    pub fn fetch<'a, S: Simd, const N: usize>(
         &'a mut self,
         s: S,
         tiles: Tiles,
         paint: &Paint,
-        samples: &mut Samples,
+        (places, names): (&mut [[i32; N]; 2], &[i32; N]),
         pixels: Range<usize>,
-    ) -> Result<impl Iterator<Item = Squares<'a, S>> + use<'a, S>> {
+    ) -> Result<impl Iterator<Item = Squares<'a, S>> + use<'a, S, N>> {
         if self.used + LANES > SLOTS {
             self.clear();
         }
         let mut indices = Indices::new(&mut self.indices, self.texels.as_flattened(), PITCH);
         let (known, mut first) = (self.used, pixels.start);
         while first < pixels.end && self.used + LANES <= SLOTS {
-            let scale = samples.scales(s, first);
+            let scale = load_strip(s, &names[first..]) >> 12 & 15;
             let size = each!(2, |axis| (int(s, paint.tapestry.size[axis]) >> scale).max(1));
-            let uv = each!(2, |axis| load_strip(s, &samples.uv[axis][first..]).bitcast());
+            let uv = each!(2, |axis| load_strip(s, &places[axis][first..]).bitcast());
             let at = each!(2, |axis| wrap(uv[axis], size[axis], paint, axis));
             let [column, row] = each!(2, |axis| at[axis] >> (FRACTION_BITS + TILE.ilog2()));
             let tile = pick(load(s, &paint.tapestry.first_tile), scale) + row * ((size[0] + 7) >> 3) + column;
@@ -88,7 +88,7 @@ impl TileCache {
 
             let [x, y] = each!(2, |axis| at[axis] >> FRACTION_BITS & (TILE as i32 - 1));
             indices.push(slot * SLOT as i32 + y * PITCH as i32 + x);
-            store_strip::<S>(&mut samples.uv[1][first..], (at[0] & 0xffff) | at[1] << 16);
+            store_strip::<S>(&mut places[1][first..], (at[0] & 0xffff) | at[1] << 16);
             first += strip_lanes::<S>();
         }
         for slot in known..self.used {

@@ -12,7 +12,7 @@ use crate::{Insight, Wrap};
 use bytemuck::{Pod, Zeroable};
 use cerium_core::Result;
 
-const SIDE: usize = 64;
+pub const SIDE: usize = 64;
 const TILES_A_SIDE: usize = SIDE / TILE;
 /// From fixed-point texels to tiles.
 const TILE_BITS: u32 = FRACTION_BITS + TILE.ilog2();
@@ -27,6 +27,11 @@ pub struct Window([i32; SIDE * SIDE + SIDE + LANES]);
 impl Window {
     pub fn mark(&mut self, insight: Insight, frame: &Frame, scale: i32) {
         insight.mark_texels(&mut self.0, SIDE, frame.axes.map(|axis| axis.tiles as usize * TILE), scale);
+    }
+
+    #[inline(always)]
+    pub fn words(&mut self) -> &mut [u32] {
+        bytemuck::cast_slice_mut(&mut self.0)
     }
 
     /// An empty list of indices for it, kept in `list`.
@@ -108,10 +113,10 @@ fn whole(value: f32) -> i32 {
 }
 
 impl Frame {
-    /// The frame around a range of u and a range of v, if there is a texture and a window can show them.
+    /// The frame around a range of u and a range of v, if there is a texture, no shader, and a window can show them.
     #[inline(always)]
     pub fn around(paint: &Paint, scale: i32, ranges: [[f32; 2]; 2]) -> Option<Self> {
-        let copy = paint.is_textured().then(|| paint.tapestry.copy(scale))?;
+        let copy = (paint.is_textured() && !paint.is_shaded()).then(|| paint.tapestry.copy(scale))?;
         let axes =
             each!(2, |axis| Axis::new(paint.wrap(axis), copy.size[axis], paint.is_bilinear(), ranges[axis])?);
         Some(Self { copy, axes })
