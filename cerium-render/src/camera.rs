@@ -37,9 +37,14 @@ pub enum Lens {
 impl Camera {
     /// An upright camera at `eye`. Looking straight down, it has -Z at the top of the picture.
     pub fn looking(eye: Vec3, target: Vec3, lens: Lens) -> Self {
+        Self { place: Self::upright(eye, target), lens }
+    }
+
+    /// The place of such a camera.
+    pub fn upright(eye: Vec3, target: Vec3) -> Affine3A {
         let back = (eye - target).normalize_or(Vec3::Z);
         let right = Vec3::Y.cross(back).normalize_or(Vec3::X);
         let turn = Mat3::from_cols(right, back.cross(right), back);
-        Self { place: Affine3A::from_mat3_translation(turn, eye), lens }
+        Affine3A::from_mat3_translation(turn, eye)
     }
 }

@@ -122,6 +122,12 @@ impl Material {
         Self { alpha: Alpha::Blend, ..self }
     }
 
+    /// The same material, unlit and added to what is behind, as a flame is.
+    #[must_use]
+    pub fn glowing(self) -> Self {
+        Self { alpha: Alpha::Add, unlit: true, ..self }
+    }
+
     /// The same material, with holes where its alpha is under a half.
     #[must_use]
     pub fn cut_out(self) -> Self {

@@ -16,7 +16,7 @@ pub enum Error {
     VertexOutOfRange { what: &'static str, index: usize, vertex: u32, positions: usize },
     #[error("a mesh uses joint {0}, but a skin has at most {limit}", limit = crate::Mesh::MAX_JOINTS)]
     Joint(usize),
-    #[error("the draw's mesh, joints or weights are not in this renderer")]
+    #[error("the mesh, material, joints or weights are not in this renderer")]
     UnknownDraw,
     #[error("a texture of {width}x{height} is outside the limits, 1 to {} a side", Tapestry::MAX_SIDE)]
     TextureSize { width: u32, height: u32 },
@@ -36,7 +36,10 @@ pub enum Error {
     Shadows(Shadows),
     #[error("room for {0} particles is outside the limits, 1 to {most}", most = Particles::MOST)]
     ParticleCount(usize),
-    #[error("a renderer holds at most {} vertex shaders, and as many pixel shaders", crate::shader::MAX_SHADERS)]
+    #[error(
+        "a renderer holds at most {} vertex shaders, and as many pixel shaders",
+        crate::shader::MAX_SHADERS
+    )]
     TooManyShaders,
     #[error("a renderer holds at most {limit} GB of {what}")]
     Full { what: &'static str, limit: usize },

@@ -37,7 +37,7 @@ pub struct Library {
     /// By [`TapestryId`], with the room that each has among the texels.
     layouts: Vec<(Layout, Range<usize>)>,
     /// By [`MaterialId`].
-    tapestries: Vec<Option<TapestryId>>,
+    pub materials: Vec<Material>,
 }
 
 #[derive(Clone, Default)]
@@ -62,7 +62,7 @@ impl Library {
             reshapes: false,
             meshes: vec![MeshRoom::default()],
             layouts: Vec::new(),
-            tapestries: vec![None],
+            materials: vec![Material::default()],
         }
     }
 
@@ -76,10 +76,15 @@ impl Library {
         let room = self.meshes.get_mut(id.0 as usize).filter(|_| id.0 != 0).ok_or(Error::UnknownDraw)?;
         let count = mesh.lines.iter().map(Vec::len).sum();
         copy_runs(self.lines.fit(tasks, &mut room.lines, count)?, &mesh.lines);
-        let (first_line, groups) = (room.lines.start as u32, self.groups.fit(tasks, &mut room.groups, mesh.groups.len())?);
+        let (first_line, groups) =
+            (room.lines.start as u32, self.groups.fit(tasks, &mut room.groups, mesh.groups.len())?);
         groups.copy_from_slice(&mesh.groups);
-        groups.iter_mut().flat_map(|group| &mut group.meshlets).for_each(|meshlet| meshlet.first_line += first_line);
-        room.ring = if mesh.groups.first().is_some_and(|group| group.meshlets[0].is_particles()) { count } else { 0 };
+        groups
+            .iter_mut()
+            .flat_map(|group| &mut group.meshlets)
+            .for_each(|meshlet| meshlet.first_line += first_line);
+        room.ring =
+            if mesh.groups.first().is_some_and(|group| group.meshlets[0].is_particles()) { count } else { 0 };
 
         let mut shape = mesh.shape;
         shape.envelope.first_line += first_line;
@@ -89,9 +94,16 @@ impl Library {
         Ok(())
     }
 
-    pub fn emit(&mut self, tasks: &mut TaskManager, id: MeshId, particles: impl Iterator<Item = Particle>) -> Result<()> {
-        let room = self.meshes.get_mut(id.0 as usize).filter(|room| room.ring > 0).ok_or(Error::UnknownDraw)?;
-        let (ring, mut latest) = (&mut tasks.write(self.lines.buffer)?[room.lines.start..][..room.ring], None);
+    pub fn emit(
+        &mut self,
+        tasks: &mut TaskManager,
+        id: MeshId,
+        particles: impl Iterator<Item = Particle>,
+    ) -> Result<()> {
+        let room =
+            self.meshes.get_mut(id.0 as usize).filter(|room| room.ring > 0).ok_or(Error::UnknownDraw)?;
+        let (ring, mut latest) =
+            (&mut tasks.write(self.lines.buffer)?[room.lines.start..][..room.ring], None);
         for particle in particles {
             particle.write(ring, room.emitted);
             room.emitted += 1;
@@ -111,47 +123,66 @@ impl Library {
         Ok(TapestryId(self.layouts.len() as u32 - 1))
     }
 
-    pub fn set_tapestry(&mut self, tasks: &mut TaskManager, id: TapestryId, tapestry: &Tapestry) -> Result<()> {
+    pub fn set_tapestry(
+        &mut self,
+        tasks: &mut TaskManager,
+        id: TapestryId,
+        tapestry: &Tapestry,
+    ) -> Result<()> {
         let (before, mut room) = self.layouts.get(id.0 as usize).ok_or(Error::UnknownTapestry)?.clone();
         let layout = self.shelve(tasks, &mut room, tapestry)?;
         self.layouts[id.0 as usize] = (layout, room);
         if (layout.size, layout.first_tile) != (before.size, before.first_tile) {
-            let paints = tasks.write(self.paints)?.iter_mut().zip(&self.tapestries);
-            paints.filter(|(_, own)| **own == Some(id)).for_each(|(paint, _)| paint.tapestry = layout);
+            let paints = tasks.write(self.paints)?.iter_mut().zip(&self.materials);
+            paints.filter(|(_, own)| own.tapestry == Some(id)).for_each(|(paint, _)| paint.tapestry = layout);
         }
         Ok(())
     }
 
-    fn shelve(&mut self, tasks: &mut TaskManager, room: &mut Range<usize>, tapestry: &Tapestry) -> Result<Layout> {
+    fn shelve(
+        &mut self,
+        tasks: &mut TaskManager,
+        room: &mut Range<usize>,
+        tapestry: &Tapestry,
+    ) -> Result<Layout> {
         let places = self.texels.fit(tasks, room, tapestry.texels.len())?.par_chunks_mut(WORDS_A_COPY);
-        places.zip(tapestry.texels.par_chunks(WORDS_A_COPY)).for_each(|(place, texels)| place.copy_from_slice(texels));
-        let (first_tile, mut layout) = ((room.start * size_of::<i32>() / size_of::<Tile>()) as i32, tapestry.layout);
+        places
+            .zip(tapestry.texels.par_chunks(WORDS_A_COPY))
+            .for_each(|(place, texels)| place.copy_from_slice(texels));
+        let (first_tile, mut layout) =
+            ((room.start * size_of::<i32>() / size_of::<Tile>()) as i32, tapestry.layout);
         layout.first_tile.iter_mut().for_each(|tile| *tile += first_tile);
         Ok(layout)
     }
 
-    pub fn layout(&self, id: TapestryId) -> Option<Layout> {
-        self.layouts.get(id.0 as usize).map(|&(layout, _)| layout)
+    pub fn layout(&self, id: TapestryId) -> Result<Layout> {
+        self.layouts.get(id.0 as usize).map(|&(layout, _)| layout).ok_or(Error::UnknownTapestry)
     }
 
     pub fn add_material(&mut self, tasks: &mut TaskManager, material: &Material) -> Result<MaterialId> {
         let paint = self.paint(material)?;
         let id = tasks.extend(self.paints, &[paint])?;
-        self.tapestries.push(material.tapestry);
+        self.materials.push(*material);
         Ok(MaterialId(id as u32))
     }
 
-    pub fn set_material(&mut self, tasks: &mut TaskManager, id: MaterialId, material: &Material) -> Result<()> {
+    pub fn set_material(
+        &mut self,
+        tasks: &mut TaskManager,
+        id: MaterialId,
+        material: &Material,
+    ) -> Result<()> {
         let paint = self.paint(material)?;
-        *self.tapestries.get_mut(id.0 as usize).ok_or(Error::UnknownDraw)? = material.tapestry;
+        *self.materials.get_mut(id.0 as usize).ok_or(Error::UnknownDraw)? = *material;
         tasks.write(self.paints)?[id.0 as usize] = paint;
         Ok(())
     }
 
     fn paint(&mut self, material: &Material) -> Result<Paint> {
-        let layout = material.tapestry.map(|id| self.layout(id).ok_or(Error::UnknownTapestry));
+        let layout = material.tapestry.map(|id| self.layout(id));
         let mut paint = Paint::new(material, layout.transpose()?);
-        paint.vertex_shader = self.vertex_shaders.number(material.vertex_shader.map(|shader| shader.program))?;
+        paint.vertex_shader =
+            self.vertex_shaders.number(material.vertex_shader.map(|shader| shader.program))?;
         paint.pixel_shader = self.pixel_shaders.number(material.pixel_program().map(|shader| shader.0))?;
         self.reshapes |= paint.reshapes();
         Ok(paint)
@@ -180,7 +211,12 @@ impl<T: Pod> Shelf<T> {
 
     /// The first `count` elements of a `room`, which moves if it is too small. It then at least doubles, so all
     /// that it ever leaves behind is less than it holds.
-    fn fit<'a>(&mut self, tasks: &'a mut TaskManager, room: &mut Range<usize>, count: usize) -> Result<&'a mut [T]> {
+    fn fit<'a>(
+        &mut self,
+        tasks: &'a mut TaskManager,
+        room: &mut Range<usize>,
+        count: usize,
+    ) -> Result<&'a mut [T]> {
         if count > room.len() {
             let needed = self.used + count.max(2 * room.len());
             if (needed * size_of::<T>()) as u64 >> 30 >= MAX_GIGABYTES as u64 {

@@ -1,7 +1,7 @@
 //! Lights: as their maker gives them, and as geometry tasks get them.
 
 use bytemuck::{Pod, Zeroable};
-use glam::{Affine3A, Vec3};
+use glam::{Affine3A, Vec3, Vec4};
 
 /// A lamp or a sun. It stands at its own origin, and shines down its own -Z.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -36,6 +36,27 @@ impl Light {
     /// A white light without a range.
     pub const fn new(kind: LightKind, intensity: f32) -> Self {
         Self { kind, colour: Vec3::ONE, intensity, range: f32::INFINITY }
+    }
+
+    /// A directional light.
+    pub const fn sun(intensity: f32) -> Self {
+        Self::new(LightKind::Directional, intensity)
+    }
+
+    /// A light that shines every way.
+    pub const fn point(intensity: f32) -> Self {
+        Self::new(LightKind::Point, intensity)
+    }
+
+    /// A light that shines up to `angle` radians from its axis, with a soft edge.
+    pub const fn spot(intensity: f32, angle: f32) -> Self {
+        Self::new(LightKind::Spot { inner: 0.7 * angle, outer: angle }, intensity)
+    }
+
+    /// The same light in a linear colour.
+    #[must_use]
+    pub fn coloured(self, colour: Vec4) -> Self {
+        Self { colour: colour.truncate(), ..self }
     }
 }
 

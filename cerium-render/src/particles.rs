@@ -94,7 +94,8 @@ impl Particles {
         }
         let Self { colour, size, gravity, drag, streak, .. } = *self;
         let colour = colour.map(|colour| colour.to_array());
-        let rules = Rules { colour, size, gravity: gravity.into(), drag: drag.max(0.0), streak, padding: 0.0 };
+        let rules =
+            Rules { colour, size, gravity: gravity.into(), drag: drag.max(0.0), streak, padding: 0.0 };
         let mut lines = [[0; LANES]; NUMBERS + 1];
         lines[NUMBERS] = bytemuck::cast(rules);
         let bounds = Bounds { min: -EVERYWHERE, max: EVERYWHERE };

@@ -3,12 +3,12 @@
 use crate::geometry::{self, Job};
 use crate::lanes::first_lanes;
 use crate::library::Library;
+use crate::shot::Shot;
 use crate::sight::{self, DRAWS_A_TASK, Sight};
 use crate::span::{self, REGION};
-use crate::shot::Shot;
 use crate::{
-    Bounds, Camera, Draw, Error, JointMatrix, Lamp, Material, MaterialId, MeshId, Meshlets, Particle, Picture, Result,
-    Settings, Surroundings, Tapestry, TapestryId, envelope,
+    Bounds, Camera, Draw, Error, JointMatrix, Lamp, Material, MaterialId, MeshId, Meshlets, Particle,
+    Picture, Result, Settings, Surroundings, Tapestry, TapestryId, envelope,
 };
 use cerium_core::{AppendBuffer, Buffer, TaskManager};
 use fearless_simd::dispatch;
@@ -40,8 +40,20 @@ impl Renderer {
     pub fn new(tasks: &mut TaskManager) -> Self {
         let (sights, jobs, packs) = (tasks.buffer(0), tasks.buffer(0), tasks.append_buffer(1));
         let (joints, weights, lamps) = (tasks.buffer(0), tasks.buffer(0), tasks.buffer(0));
-        let (library, shadow_map, surroundings) = (Library::new(tasks), tasks.buffer(0), Surroundings::default());
-        Self { surroundings, library, joints, weights, lamps, sights, order: Vec::new(), jobs, packs, shadow_map }
+        let (library, shadow_map, surroundings) =
+            (Library::new(tasks), tasks.buffer(0), Surroundings::default());
+        Self {
+            surroundings,
+            library,
+            joints,
+            weights,
+            lamps,
+            sights,
+            order: Vec::new(),
+            jobs,
+            packs,
+            shadow_map,
+        }
     }
 
     /// Copies a mesh to where the SPEs reach it. Any number of draws may share it.
@@ -59,23 +71,48 @@ impl Renderer {
         self.library.add_material(tasks, material)
     }
 
+    /// A material that it holds.
+    pub fn material(&self, id: MaterialId) -> Result<Material> {
+        self.library.materials.get(id.0 as usize).copied().ok_or(Error::UnknownDraw)
+    }
+
+    /// The width and height of a tapestry that it holds.
+    pub fn tapestry_size(&self, id: TapestryId) -> Result<[u32; 2]> {
+        Ok(self.library.layout(id)?.size.map(i32::cast_unsigned))
+    }
+
     /// Replaces a mesh for all that draw it, in the old one's room if it fits.
     pub fn set_mesh(&mut self, tasks: &mut TaskManager, id: MeshId, mesh: &Meshlets) -> Result<()> {
         self.library.set_mesh(tasks, id, mesh)
     }
 
     /// Replaces a tapestry likewise. Its size may change.
-    pub fn set_tapestry(&mut self, tasks: &mut TaskManager, id: TapestryId, tapestry: &Tapestry) -> Result<()> {
+    pub fn set_tapestry(
+        &mut self,
+        tasks: &mut TaskManager,
+        id: TapestryId,
+        tapestry: &Tapestry,
+    ) -> Result<()> {
         self.library.set_tapestry(tasks, id, tapestry)
     }
 
     /// Replaces a material for all that draw with it.
-    pub fn set_material(&mut self, tasks: &mut TaskManager, id: MaterialId, material: &Material) -> Result<()> {
+    pub fn set_material(
+        &mut self,
+        tasks: &mut TaskManager,
+        id: MaterialId,
+        material: &Material,
+    ) -> Result<()> {
         self.library.set_material(tasks, id, material)
     }
 
     /// Puts particles into a [ring](crate::Particles::meshlets), in place of its oldest.
-    pub fn emit(&mut self, tasks: &mut TaskManager, ring: MeshId, particles: impl IntoIterator<Item = Particle>) -> Result<()> {
+    pub fn emit(
+        &mut self,
+        tasks: &mut TaskManager,
+        ring: MeshId,
+        particles: impl IntoIterator<Item = Particle>,
+    ) -> Result<()> {
         self.library.emit(tasks, ring, particles.into_iter())
     }
 
@@ -123,7 +160,8 @@ impl Renderer {
         picture: &Picture,
     ) -> Result<()> {
         let size = [picture.width(), picture.height()].map(|side| side as i32);
-        let shot = Shot::new((camera, size, settings), &self.surroundings, tasks.read(self.lamps)?, &self.library)?;
+        let shot =
+            Shot::new((camera, size, settings), &self.surroundings, tasks.read(self.lamps)?, &self.library)?;
         if let Some(casting) = shot.for_casting() {
             tasks.resize(self.shadow_map, casting.view.size[0].pow(2) as usize)?;
             self.pass(tasks, draws, casting, self.shadow_map)?;
@@ -133,12 +171,23 @@ impl Renderer {
     }
 
     /// Submits the three arrays of tasks that draw a list into `pixels`.
-    fn pass(&mut self, tasks: &mut TaskManager, draws: Buffer<Draw>, shot: Shot, pixels: Buffer<u32>) -> Result<()> {
+    fn pass(
+        &mut self,
+        tasks: &mut TaskManager,
+        draws: Buffer<Draw>,
+        shot: Shot,
+        pixels: Buffer<u32>,
+    ) -> Result<()> {
         let (size, level) = (shot.view.size.map(|side| side as usize), shot.settings.simd.level());
         let Library { shapes, groups, lines, paints, texels, .. } = &self.library;
         let (paints, texels) = (paints.reach(..), texels.buffer.reach(..));
-        let meshes =
-            (groups.buffer.reach(..), lines.buffer.reach(..), paints, self.joints.reach(..), self.weights.reach(..));
+        let meshes = (
+            groups.buffer.reach(..),
+            lines.buffer.reach(..),
+            paints,
+            self.joints.reach(..),
+            self.weights.reach(..),
+        );
 
         let count = tasks.len(draws)?;
         tasks.resize(self.sights, count)?;
@@ -155,11 +204,15 @@ impl Renderer {
             dispatch!(level, s => geometry::task(s, spe, &shot, (meshes.into(), lamps), draws, jobs, packs))
         });
 
-        let (regions, readable) = (pixels.grid(size, [REGION; 2]), if shot.casting { 0 } else { tasks.len(self.shadow_map)? });
+        let (regions, readable) =
+            (pixels.grid(size, [REGION; 2]), if shot.casting { 0 } else { tasks.len(self.shadow_map)? });
         let sources = (self.packs.pages(), paints, texels, self.shadow_map.reach(..readable), regions);
-        tasks.array("span", regions.shape(), sources, move |spe, sources| {
-            dispatch!(level, s => span::task(s, spe, &shot, sources))
-        });
+        tasks.array(
+            "span",
+            regions.shape(),
+            sources,
+            move |spe, sources| dispatch!(level, s => span::task(s, spe, &shot, sources)),
+        );
         Ok(())
     }
 

@@ -101,7 +101,8 @@ fn left_by(ambient: Vec3, light: Vec3) -> Vec3 {
 /// moves by whole texels.
 fn sun(towards: Vec3, corners: &[Vec3; 8], size: i32) -> Camera {
     let [near, far] = [&corners[..4], &corners[4..]].map(|face| face.iter().sum::<Vec3>() / 4.0);
-    let (length, rims) = (near.distance(far), [corners[0].distance_squared(near), corners[4].distance_squared(far)]);
+    let (length, rims) =
+        (near.distance(far), [corners[0].distance_squared(near), corners[4].distance_squared(far)]);
     let centre = near.lerp(far, (0.5 + (rims[1] - rims[0]) / (2.0 * length * length)).clamp(0.0, 1.0));
     let radius = centre.distance(corners[4]) * (1.0 + 6.0 / size as f32);
     // Rounding up to a few bits hides the noise of the sums above.
@@ -116,8 +117,9 @@ fn sun(towards: Vec3, corners: &[Vec3; 8], size: i32) -> Camera {
 
 fn spot(lamp: &Lamp) -> Camera {
     let (position, outer) = (Vec3::from(lamp.position), libm::acosf(lamp.cosine_of_rim().clamp(-1.0, 1.0)));
-    let lens = Lens::Perspective { fov_y: (2.0 * outer).clamp(0.01, WIDEST), near: NEAREST, far: f32::INFINITY };
-    let Camera { place, .. } = Camera::looking(lamp.back.into(), Vec3::ZERO, lens);
+    let lens =
+        Lens::Perspective { fov_y: (2.0 * outer).clamp(0.01, WIDEST), near: NEAREST, far: f32::INFINITY };
+    let place = Camera::upright(lamp.back.into(), Vec3::ZERO);
     Camera { place: Affine3A { translation: position.into(), ..place }, lens }
 }
 

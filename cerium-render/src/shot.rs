@@ -8,7 +8,7 @@ use crate::material::{Coat, Paint};
 use crate::shader::{Table, pixel, vertex};
 use crate::shadow::Shadow;
 use crate::view::View;
-use crate::{Camera, Draw, Error, Fog, Insight, Lamp, Lens, Material, Result, Settings, Surroundings, Wrap};
+use crate::{Camera, Draw, Fog, Insight, Lamp, Lens, Material, Result, Settings, Surroundings, Wrap};
 use glam::{Affine3A, Mat3A, Vec3};
 
 /// What Blender's default world gives.
@@ -51,7 +51,12 @@ pub struct Haze {
 impl Haze {
     fn new(Fog { colour, start, end }: Fog) -> Self {
         let ([red, green, blue, alpha], length) = (to_bytes(colour), (end - start).max(1e-20));
-        Self { colour: [red, green, blue], start, per_distance: 1.0 / length, thickest: f32::from(alpha) / 255.0 }
+        Self {
+            colour: [red, green, blue],
+            start,
+            per_distance: 1.0 / length,
+            thickest: f32::from(alpha) / 255.0,
+        }
     }
 
     /// How much it hides of what is at a distance.
@@ -100,8 +105,7 @@ impl Shot {
         settings.background = haze.map_or(settings.background, |haze| haze.colour);
         let sky = sky.map(|sky| {
             let material = Material { wrap: [Wrap::Clamp; 2], ..Material::default() };
-            let layout = library.layout(sky).ok_or(Error::UnknownTapestry)?;
-            SkyView::new(Paint::new(&material, Some(layout)), camera, size, settings.scale)
+            SkyView::new(Paint::new(&material, Some(library.layout(sky)?)), camera, size, settings.scale)
         });
         let shadow = shadows.map(|shadows| Shadow::new(shadows, &view, lamps, ambient));
         let Mat3A { x_axis, y_axis, z_axis } = camera.place.matrix3;
@@ -112,7 +116,8 @@ impl Shot {
             pixel_to_world: view.pixel_to_world(),
             time,
             ambient,
-            coloured: lamps.iter().any(Lamp::is_coloured) || ambient.is_some_and(|light| light != Vec3::splat(light.x)),
+            coloured: lamps.iter().any(Lamp::is_coloured)
+                || ambient.is_some_and(|light| light != Vec3::splat(light.x)),
             to_sun: lamps.iter().find(|lamp| lamp.is_sun()).map_or(TOWARDS_LIGHT, |sun| sun.back.into()),
             haze,
             sky: sky.transpose()?,

@@ -58,6 +58,6 @@ pub use crate::model::{Joint, Model, ModelNode, ModelScene, Paint, Primitive, Sk
 pub use crate::noise::{Noise, ramp};
 pub use crate::player::{ClipInfo, Play};
 pub use crate::random::Random;
-pub use crate::scene::{ClipChoice, ModelId, Node, Scene, Shape};
+pub use crate::scene::{Burst, ClipChoice, ModelId, Node, ParticlesId, Scene, Shape};
 pub use crate::texture::Texture;
 pub use crate::transform::Transform;

@@ -66,8 +66,12 @@ pub fn apply<S: Simd>(
             }
             let normal = unit(normals.vector(attribute(s, lines, meshlet, NORMAL, line)));
             if effects.in_daylight {
-                let facing = bound(dot(normal, each!(3, |axis| float(s, sign * TOWARDS_LIGHT[axis]))), 0.0, 1.0);
-                store::<S>(&mut planes[3][line], facing / (facing * (1.0 - DAYLIGHT_AMBIENT) + DAYLIGHT_AMBIENT));
+                let facing =
+                    bound(dot(normal, each!(3, |axis| float(s, sign * TOWARDS_LIGHT[axis]))), 0.0, 1.0);
+                store::<S>(
+                    &mut planes[3][line],
+                    facing / (facing * (1.0 - DAYLIGHT_AMBIENT) + DAYLIGHT_AMBIENT),
+                );
             }
             if effects.has_normals {
                 each!(3, |axis| store::<S>(&mut planes[4 + axis][line], normal[axis] * sign));

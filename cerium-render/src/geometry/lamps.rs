@@ -44,7 +44,8 @@ pub fn shade<S: Simd>(
     for line in 0..meshlet.plane_lines as usize {
         let position = world.point(attribute(s, lines, meshlet, POSITION, line));
         let normal = unit(normals.vector(attribute(s, lines, meshlet, NORMAL, line)));
-        let (mut sums, mut blockable) = ([each!(3, |channel| float(s, ambient[channel])); 2], [float(s, 0.0); 2]);
+        let (mut sums, mut blockable) =
+            ([each!(3, |channel| float(s, ambient[channel])); 2], [float(s, 0.0); 2]);
         for index in 0..lamps.len() {
             spe.get(lamps, index, from_mut(lamp))?;
             let arriving = arriving(s, lamp, position, normal);
@@ -62,7 +63,8 @@ pub fn shade<S: Simd>(
         fill_varyings(s, vertices, (varyings, paint), (meshlet, lines), line, sums);
         if let Some(&Shadow { channel, deepest, .. }) = shadow {
             for side in 0..sides {
-                let left = encode(bound(whole[side][channel] - blockable[side], 0.0, 1.0)) / sums[side][channel];
+                let left =
+                    encode(bound(whole[side][channel] - blockable[side], 0.0, 1.0)) / sums[side][channel];
                 let share = bound((1.0 - left) * (1.0 / (1.0 - deepest[channel])), 0.0, 1.0);
                 store::<S>(&mut vertices.planes[varyings.tint(side) + 3][line], share);
             }

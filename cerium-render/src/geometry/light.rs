@@ -64,7 +64,8 @@ pub fn shade<S: Simd>(
         let mut lights = [float(s, 1.0); 2];
         if let Some(light) = light {
             let facing = light.facing(s, attribute(s, lines, meshlet, NORMAL, line));
-            lights = each!(2, |side| bound([facing, -facing][side], 0.0, 1.0) * (1.0 - DAYLIGHT_AMBIENT) + DAYLIGHT_AMBIENT);
+            lights = each!(2, |side| bound([facing, -facing][side], 0.0, 1.0) * (1.0 - DAYLIGHT_AMBIENT)
+                + DAYLIGHT_AMBIENT);
         }
         fill_varyings(
             s,

@@ -85,7 +85,8 @@ pub fn task<'a, S: Simd>(
     packs: Appender<'a>,
 ) -> Result {
     align_stack();
-    let Local { lines, vertices, group, draw, paint, deformer, lamp, clipper, tints } = spe.alloc_one_stale()?;
+    let Local { lines, vertices, group, draw, paint, deformer, lamp, clipper, tints } =
+        spe.alloc_one_stale()?;
     let view = &shot.view;
     let bins = Bins::new(spe, packs, view.size)?;
     let mut packer =
@@ -147,7 +148,14 @@ pub fn task<'a, S: Simd>(
             let varyings = Varyings::new(paint, coloured && !shot.is_bare(paint));
             let is_safe = vertices.transform(s, view, &to_clip, meshlet, lines);
             if let Some(ambient) = shot.ambient.filter(|_| lit) {
-                let lighting = Lighting { lamps, lamp, world: &world, daylight: &daylight, ambient, shadow: effects.shadow };
+                let lighting = Lighting {
+                    lamps,
+                    lamp,
+                    world: &world,
+                    daylight: &daylight,
+                    ambient,
+                    shadow: effects.shadow,
+                };
                 lamps::shade(s, spe, lighting, vertices, (varyings, paint), (meshlet, lines))?;
             } else {
                 light::shade(s, lit.then_some(&daylight), vertices, (varyings, paint), (meshlet, lines));

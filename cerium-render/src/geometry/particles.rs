@@ -22,7 +22,8 @@ pub fn expand<S: Simd>(s: S, shot: &Shot, lines: &mut [Line]) -> Option<Meshlet>
     // Not the exact course under drag, but one that starts and ends as that does, without an exponential.
     let (slowed, falling) = (1.0 / (age * rules.drag + 1.0), 1.0 / (age * rules.drag + 2.0));
     let centre = each!(3, |i| start[i] + (velocity[i] * slowed + age * falling * rules.gravity[i]) * age);
-    let pace = each!(3, |i| velocity[i] * slowed * slowed + age * (falling * 2.0 + 1.0) * falling * rules.gravity[i]);
+    let pace = each!(3, |i| velocity[i] * slowed * slowed
+        + age * (falling * 2.0 + 1.0) * falling * rules.gravity[i]);
 
     let spent = age / life;
     let half = (spent * (rules.size[1] - rules.size[0]) + rules.size[0]) * size * 0.5;
@@ -40,7 +41,8 @@ pub fn expand<S: Simd>(s: S, shot: &Shot, lines: &mut [Line]) -> Option<Meshlet>
     let meshlet = Meshlet::QUADS;
     for corner in 0..4 {
         let uv = [(corner % 2) as f32, (corner / 2) as f32];
-        let position = each!(3, |i| centre[i] + across[i] * (2.0 * uv[0] - 1.0) + along[i] * (1.0 - 2.0 * uv[1]));
+        let position =
+            each!(3, |i| centre[i] + across[i] * (2.0 * uv[0] - 1.0) + along[i] * (1.0 - 2.0 * uv[1]));
         set_attribute(lines, meshlet, POSITION, corner, position);
         each!(2, |axis| store::<S>(&mut lines[meshlet.plane(UV + axis) + corner], float(s, uv[axis])));
         each!(4, |channel| store::<S>(&mut lines[meshlet.plane(COLOUR + channel) + corner], colour[channel]));

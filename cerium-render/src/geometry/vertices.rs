@@ -33,7 +33,13 @@ pub fn attribute<S: Simd>(
 }
 
 #[inline(always)]
-pub fn set_attribute<S: Simd>(lines: &mut [Line], meshlet: Meshlet, first: usize, line: usize, vectors: Vectors<S>) {
+pub fn set_attribute<S: Simd>(
+    lines: &mut [Line],
+    meshlet: Meshlet,
+    first: usize,
+    line: usize,
+    vectors: Vectors<S>,
+) {
     each!(3, |axis| store::<S>(&mut lines[meshlet.plane(first + axis) + line], vectors[axis]));
 }
 

@@ -115,7 +115,8 @@ impl<S: Simd> Squares<'_, S> {
     pub fn entries(self) -> [Ints<S>; 4] {
         let rows = self.rows();
         each!(4, |i| {
-            let [even, odd] = each!(2, |half| rows[i / 2][half].bitcast::<u64x8<S>>() >> (32 * (i as u32 % 2)));
+            let [even, odd] =
+                each!(2, |half| rows[i / 2][half].bitcast::<u64x8<S>>() >> (32 * (i as u32 % 2)));
             ((even & 0xffff_ffff) | odd << 32).bitcast()
         })
     }

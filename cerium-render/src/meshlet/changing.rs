@@ -27,7 +27,9 @@ impl ChangingMesh {
         let is_plain = !mesh.is_deformable() && mesh.positions.iter().all(|position| position.is_finite());
         let traits = (mesh.positions.len(), [alpha.blends(), mesh.normals.is_empty(), has_colours(mesh)]);
         let (Mesh { triangles, lines, points, .. }, last) = (mesh, &self.outline);
-        let is_same = is_plain && self.traits == Some(traits) && (triangles, lines, points) == (&last.triangles, &last.lines, &last.points);
+        let is_same = is_plain
+            && self.traits == Some(traits)
+            && (triangles, lines, points) == (&last.triangles, &last.lines, &last.points);
         let meshlets = match self.meshlets.take().filter(|_| is_same) {
             Some(meshlets) => meshlets.refilled(mesh),
             None => {

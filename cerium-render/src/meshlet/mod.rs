@@ -54,10 +54,16 @@ const CHANGING: u8 = 16;
 const PARTICLES: u8 = 32;
 
 impl Meshlet {
-    pub const PARTICLES: Self =
-        Self { first_line: 0, plane_lines: 1, planes: particles::NUMBERS as u8, triangle_lines: 1, traits: PARTICLES };
+    pub const PARTICLES: Self = Self {
+        first_line: 0,
+        plane_lines: 1,
+        planes: particles::NUMBERS as u8,
+        triangle_lines: 1,
+        traits: PARTICLES,
+    };
     /// Sixteen coloured quads, with a line of vertices for each corner.
-    pub const QUADS: Self = Self { first_line: 0, plane_lines: 4, planes: PLANES as u8, triangle_lines: 2, traits: 0 };
+    pub const QUADS: Self =
+        Self { first_line: 0, plane_lines: 4, planes: PLANES as u8, triangle_lines: 2, traits: 0 };
 
     #[inline(always)]
     pub fn is_particles(self) -> bool {
@@ -203,7 +209,8 @@ impl Meshlets {
 
     /// `count` copies of one meshlet.
     pub(crate) fn repeating(meshlet: Meshlet, lines: &[Line], bounds: Bounds, count: usize) -> Self {
-        let meshlets = (0..count).map(|index| (Meshlet { first_line: (index * lines.len()) as u32, ..meshlet }, bounds));
+        let meshlets =
+            (0..count).map(|index| (Meshlet { first_line: (index * lines.len()) as u32, ..meshlet }, bounds));
         let part = Part { lines: lines.repeat(count), meshlets: meshlets.collect(), ..Part::default() };
         Self::of_parts(vec![part], (Envelope::zeroed(), Vec::new()))
     }
@@ -212,7 +219,8 @@ impl Meshlets {
         let triangles = parts.iter().map(|part| part.triangles).sum();
         let lines = if boxes.is_empty() { Vec::new() } else { vec![boxes] };
         let (groups, sources) = (Vec::new(), Vec::new());
-        let mut all = Self { shape: Shape::zeroed(), groups, lines, sources, bounds: Bounds::EMPTY, triangles };
+        let mut all =
+            Self { shape: Shape::zeroed(), groups, lines, sources, bounds: Bounds::EMPTY, triangles };
         let cut = all.append(parts);
         if cut.meshlets > 0 {
             all.shape = Shape { compact: cut, in_order: cut, envelope, ..all.shape };
@@ -222,7 +230,8 @@ impl Meshlets {
     }
 
     fn set_bounds(&mut self, bounds: Bounds) {
-        (self.bounds, self.shape.centre, self.shape.reach) = (bounds, bounds.centre().into(), bounds.reach().into());
+        (self.bounds, self.shape.centre, self.shape.reach) =
+            (bounds, bounds.centre().into(), bounds.reach().into());
     }
 
     /// How many triangles it draws.

@@ -67,7 +67,8 @@ pub fn has_colours(mesh: &Mesh) -> bool {
 
 fn cut_each_kind(mesh: &Mesh, traits: u8, cut: impl Fn(&Pieces) -> Vec<Part>) -> Vec<Part> {
     let planes = if has_colours(mesh) { PLANES } else { COLOUR };
-    let traits = traits | (NO_NORMALS * u8::from(mesh.normals.is_empty()))
+    let traits = traits
+        | (NO_NORMALS * u8::from(mesh.normals.is_empty()))
         | (RIGGED * u8::from(mesh.is_deformable()))
         | (SKINNED * u8::from(!mesh.influences.is_empty()));
     let lines = mesh.lines.iter().map(|&[from, to]| [from, to, to]);

@@ -56,7 +56,11 @@ fn paint_sky<S: Simd>(s: S, canvas: &mut Canvas, sky: &SkyView) -> Result {
         while line < LINES && count < lines.len() {
             if region.empty(s, line).any_true() {
                 let y = float(s, (origin[1] + (line / COLUMNS) as i32) as f32);
-                probe.set(count, sky::place(rays.vector([xs(s, line) + left, y, float(s, 1.0)])), int(s, sky.scale));
+                probe.set(
+                    count,
+                    sky::place(rays.vector([xs(s, line) + left, y, float(s, 1.0)])),
+                    int(s, sky.scale),
+                );
                 lines[count] = line as u32;
                 count += 1;
             }

@@ -102,10 +102,20 @@ impl Batch {
                 let (pixels, ramps) = ((names[lane], load_strip(s, &names[lane..])), &self.ramps);
                 let w = 1.0 / ramps.at(OVER_W, pixels);
                 store_strip::<S>(&mut surface.depth[lane..], ramps.at(DEPTH, pixels));
-                each!(2, |axis| store_strip::<S>(&mut surface.uv[axis][lane..], ramps.at(UV + axis, pixels) * w));
+                each!(2, |axis| store_strip::<S>(
+                    &mut surface.uv[axis][lane..],
+                    ramps.at(UV + axis, pixels) * w
+                ));
                 // A normal's length does not matter.
-                each!(3, |axis| store_strip::<S>(&mut surface.normal[axis][lane..], ramps.at(TINT + 4 + axis, pixels)));
-                let light = Tint::full(s).varied(4, #[inline(always)] |i| ramps.at(TINT + i, pixels) * w);
+                each!(3, |axis| store_strip::<S>(
+                    &mut surface.normal[axis][lane..],
+                    ramps.at(TINT + 4 + axis, pixels)
+                ));
+                let light = Tint::full(s).varied(
+                    4,
+                    #[inline(always)]
+                    |i| ramps.at(TINT + i, pixels) * w,
+                );
                 store_strip::<S>(&mut surface.light[lane..], Colours::white(s).tinted(light).pack());
             }
         }
@@ -157,7 +167,11 @@ impl Batch {
         let (over_w, mut scale) = (ramps.add(OVER_W, place), int(s, 0));
         if paint.is_textured() || paint.is_shaded() {
             let uv = each!(2, |axis| ramps.add(UV + axis, place));
-            scale = if scale_on && paint.is_textured() { scales(&paint.tapestry, over_w, uv, spans.middle()) } else { scale };
+            scale = if scale_on && paint.is_textured() {
+                scales(&paint.tapestry, over_w, uv, spans.middle())
+            } else {
+                scale
+            };
         }
         for tint in 0..brush.tints {
             ramps.add(TINT + tint, place);
@@ -252,7 +266,13 @@ fn shade_pixels<S: Simd>(s: S, canvas: &mut Canvas) -> Result {
                     let [start, step] =
                         each!(2, |part| f32::from_bits(ramps.0[DEPTH][part][i].cast_unsigned()));
                     let (kept, depth) = (colours.alpha().simd_ge(cutoff), strip_xs(s, strip) * step + start);
-                    region.cut_out(strip, shows & kept, (colours.pack() & RGB) | brush.share, depth, int(s, draws[i]));
+                    region.cut_out(
+                        strip,
+                        shows & kept,
+                        (colours.pack() & RGB) | brush.share,
+                        depth,
+                        int(s, draws[i]),
+                    );
                 }
                 first += pixels as usize;
             }

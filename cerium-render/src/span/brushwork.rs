@@ -123,15 +123,21 @@ impl Brushwork {
                 Some(texels) => Colours::read(TAPS, texels, strip_of(s, &self.places, strip).bitcast()),
                 None => Colours::white(s),
             };
-            let colours =
-                texels.filled(Coat::from_code(COAT) == Coat::Opaque)
-                    .tinted(Tint(each!(2, |half| strip_of(s, &self.tints[half], strip & tinted).bitcast())));
+            let colours = texels
+                .filled(Coat::from_code(COAT) == Coat::Opaque)
+                .tinted(Tint(each!(2, |half| strip_of(s, &self.tints[half], strip & tinted).bitcast())));
             let (shows, to) = (mask_of_strip(s, &piece.shows, strip), first + Piece::offset::<S>(strip));
             match Coat::from_code(COAT) {
                 Coat::Opaque => region.cover(to, shows, colours.pack()),
                 Coat::CutOut => {
                     let depth = strip_xs(s, to) * depth.dx + starts[row_of::<S>(strip)];
-                    region.cut_out(to, shows & colours.alpha().simd_ge(cutoff), (colours.pack() & RGB) | share, depth, draw);
+                    region.cut_out(
+                        to,
+                        shows & colours.alpha().simd_ge(cutoff),
+                        (colours.pack() & RGB) | share,
+                        depth,
+                        draw,
+                    );
                 }
                 Coat::Blend => region.blend(to, shows, colours, glows),
             }

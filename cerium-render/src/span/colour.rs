@@ -59,7 +59,10 @@ impl<S: Simd> Colours<S> {
     /// With an alpha of 255 if it is to be `opaque`.
     #[inline(always)]
     pub fn filled(self, opaque: bool) -> Self {
-        Self([self.0[0], self.0[1] | int(self.0[1].simd, i32::from(opaque) * 0xff_0000).bitcast::<Pairs<S>>()])
+        Self([
+            self.0[0],
+            self.0[1] | int(self.0[1].simd, i32::from(opaque) * 0xff_0000).bitcast::<Pairs<S>>(),
+        ])
     }
 
     /// With one tap, reads the corner of each square of texels.

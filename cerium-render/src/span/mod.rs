@@ -35,10 +35,10 @@ mod window;
 pub use region::REGION;
 pub use shaded::Surface;
 
+use crate::Insight;
 use crate::lanes::*;
 use crate::material::{Coat, Paint};
 use crate::polygon_pack::{HEADER_WORDS, Header, LARGE, Label, List, PolygonPack};
-use crate::Insight;
 use crate::shot::Shot;
 use batch::Batch;
 use bin::Bin;
@@ -103,7 +103,12 @@ fn borrow_room<T: Pod>(idle: &mut impl Pod) -> &mut T {
 }
 
 impl<'a> Canvas<'a> {
-    fn new(tiles @ Tiles { spe, texels, insight }: Tiles<'a>, shadow_map: Reach<'a, u32>, shot: &'a Shot, origin: [i32; 2]) -> Result<Self> {
+    fn new(
+        tiles @ Tiles { spe, texels, insight }: Tiles<'a>,
+        shadow_map: Reach<'a, u32>,
+        shot: &'a Shot,
+        origin: [i32; 2],
+    ) -> Result<Self> {
         let Resident { block: tile_cache, fresh } = spe.resident::<TileCache, _>(texels)?;
         if fresh || insight.is_some() || tile_cache.marked != 0 {
             tile_cache.clear();
@@ -114,7 +119,20 @@ impl<'a> Canvas<'a> {
             (spe.alloc_one_stale()?, spe.alloc_one_stale()?, spe.alloc_one_stale()?);
         batch.clear();
         let (scale, airless) = (shot.settings.scale, shot.has_air());
-        Ok(Self { region, batch, tile_cache, strokes, shipment, window, tiles, shadow_map, shot, origin, scale, airless })
+        Ok(Self {
+            region,
+            batch,
+            tile_cache,
+            strokes,
+            shipment,
+            window,
+            tiles,
+            shadow_map,
+            shot,
+            origin,
+            scale,
+            airless,
+        })
     }
 
     /// Call it once all that is solid is shaded.

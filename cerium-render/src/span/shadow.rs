@@ -61,7 +61,8 @@ pub fn darken<S: Simd>(s: S, canvas: &mut Canvas, shadow: &Shadow) -> Result {
 #[inline(always)]
 fn look<S: Simd>(s: S, canvas: &mut Canvas, shadow: &Shadow, first: usize) -> u32 {
     let (Canvas { region, strokes, shot, origin, .. }, mut rows) = (canvas, 0);
-    let (cell, to_light): (&mut Cell, _) = (borrow_room(*strokes), Transform::splat(s, &shadow.pixel_to_light));
+    let (cell, to_light): (&mut Cell, _) =
+        (borrow_room(*strokes), Transform::splat(s, &shadow.pixel_to_light));
     let (x, last) = (xs(s, first) + origin[0] as f32, (shadow.view.size[0] - 1) as f32 - 0.01);
     for (row, seen) in cell.rows.iter_mut().enumerate() {
         let line = first + row * COLUMNS;
@@ -74,7 +75,11 @@ fn look<S: Simd>(s: S, canvas: &mut Canvas, shadow: &Shadow, first: usize) -> u3
         let y = float(s, (origin[1] + (line / COLUMNS) as i32) as f32);
         let [across, down, ahead] = to_light.point(shot.view.unproject([x, y], distance));
         let depth = shadow.view.depth(ahead);
-        let place = each!(2, |axis| if shadow.view.perspective { [across, down][axis] * depth } else { [across, down][axis] });
+        let place = each!(2, |axis| if shadow.view.perspective {
+            [across, down][axis] * depth
+        } else {
+            [across, down][axis]
+        });
 
         let fade = bound((shadow.within - distance) * (1.0 / (FADE * shadow.within)), 0.0, 1.0);
         let share = (colours >> 24 & 0xff).to_float::<Floats<S>>() * fade;
@@ -82,7 +87,10 @@ fn look<S: Simd>(s: S, canvas: &mut Canvas, shadow: &Shadow, first: usize) -> u3
         let open = share.simd_gt(0.0) & inside_x & inside_y & depth.simd_gt(0.0);
         let Some(lane) = ones(bits(open)).next() else { continue };
         // The other pixels look where an open one does, so that they widen no window.
-        each!(2, |axis| store::<S>(&mut seen.place[axis], open.select(place[axis], pick(place[axis], int(s, lane as i32)))));
+        each!(2, |axis| store::<S>(
+            &mut seen.place[axis],
+            open.select(place[axis], pick(place[axis], int(s, lane as i32)))
+        ));
         store::<S>(&mut seen.depth, depth);
         store::<S>(&mut seen.share, open.select(share, float(s, 0.0)));
         rows |= 1 << row;
@@ -92,7 +100,13 @@ fn look<S: Simd>(s: S, canvas: &mut Canvas, shadow: &Shadow, first: usize) -> u3
 
 /// Tests some rows through one window, if it can hold their part of the map.
 #[inline(always)]
-fn test_together<S: Simd>(s: S, canvas: &mut Canvas, shadow: &Shadow, first: usize, rows: u32) -> Result<bool> {
+fn test_together<S: Simd>(
+    s: S,
+    canvas: &mut Canvas,
+    shadow: &Shadow,
+    first: usize,
+    rows: u32,
+) -> Result<bool> {
     let Cell { rows: seen, indices } = borrow_room(canvas.strokes);
     let mut least = [float(s, f32::MAX); 4];
     for row in ones(rows) {
@@ -126,7 +140,12 @@ fn test_apart<S: Simd>(s: S, canvas: &mut Canvas, shadow: &Shadow, first: usize,
     let [x, y] = each!(2, |axis| load_floats(s, &seen[row].place[axis]).to_int::<Ints<S>>());
     let square = Rows { width: 2, height: 2, main_stride: side as usize, local_stride: SIDE };
     for (lane, &corner) in (y * side + x).iter().enumerate() {
-        canvas.tiles.spe.get_2d(canvas.shadow_map, corner as usize, &mut canvas.window.words()[2 * lane..], square)?;
+        canvas.tiles.spe.get_2d(
+            canvas.shadow_map,
+            corner as usize,
+            &mut canvas.window.words()[2 * lane..],
+            square,
+        )?;
     }
     let mut indices = canvas.window.indices(indices.as_flattened_mut());
     for strip in 0..strips::<S>() {
@@ -148,7 +167,11 @@ fn test<'a, S: Simd>(
     (first, rows): (usize, u32),
 ) {
     let (deepest, all) = (shadow.deepest.extend(1.0).to_array(), Mask::splat(s, true));
-    let deepest = Tint::full(s).varied(4, #[inline(always)] |channel| float(s, deepest[channel]));
+    let deepest = Tint::full(s).varied(
+        4,
+        #[inline(always)]
+        |channel| float(s, deepest[channel]),
+    );
     let parts = ones(rows).flat_map(|row| (0..strips::<S>()).map(move |strip| (row % LANES, strip)));
     for ((row, strip), squares) in parts.zip(window.read(s, indices)) {
         let ([a, b, c, d], seen) = (squares.entries(), &seen[row]);

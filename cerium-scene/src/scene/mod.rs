@@ -3,6 +3,7 @@
 mod acting;
 mod colliding;
 mod copies;
+mod looks;
 mod nodes;
 mod playing;
 mod stepping;
@@ -17,6 +18,8 @@ use glam::Affine3A;
 
 pub use self::copies::ModelId;
 use self::copies::{Copies, Held};
+use self::looks::Looks;
+pub use self::looks::{Burst, ParticlesId};
 pub use self::nodes::Node;
 use self::nodes::Record;
 pub use self::playing::ClipChoice;
@@ -41,6 +44,7 @@ pub struct Scene {
     tracks: Tracks,
     followers: Followers,
     smoother: Smoother,
+    looks: Looks,
     colliders: Colliders,
     behaviours: Behaviours,
     /// The runs of the renderer's weights.
@@ -91,6 +95,7 @@ impl Scene {
             behaviours: Behaviours::new(&mut tasks, Random::new(0)),
             tasks,
             colliders: Colliders::default(),
+            looks: Looks::default(),
             records: Vec::new(),
             names: Names::default(),
             weights: no_weights(),
@@ -124,6 +129,7 @@ impl Scene {
     /// shapes and models are stale from then on.
     pub fn clear(&mut self) -> Result<()> {
         self.remove_all()?;
+        self.clear_looks()?;
         let tasks = &mut self.tasks;
         replace(&mut self.renderer, Renderer::new(tasks)).free(tasks)?;
         replace(&mut self.tracks, Tracks::new(tasks)).free(tasks)?;

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use cerium_render::{Draw, Lens, Light};
-use glam::Vec3;
+use cerium_render::{Camera, Draw, Lens, Light};
+use glam::{Quat, Vec3};
 
 use super::{Scene, Shape};
 use crate::{Collider, Error, NodeId, Result, Transform};
@@ -31,6 +31,17 @@ impl Node<'_> {
     /// A node at the origin that shows `shape`.
     pub fn showing(shape: Shape) -> Self {
         Self { shape: Some(shape), ..Self::default() }
+    }
+
+    /// A node at the origin that gives light.
+    pub fn shining(light: Light) -> Self {
+        Self { light: Some(light), ..Self::default() }
+    }
+
+    /// The same node, upright, and turned so that its -Z points at `target`. Lights and cameras look that way.
+    pub fn looking_at(self, target: Vec3) -> Self {
+        let place = Camera::upright(self.transform.position, target);
+        Self { transform: self.transform.rotated(Quat::from_mat3a(&place.matrix3)), ..self }
     }
 
     /// The same node, carried by `parent`.

@@ -25,6 +25,7 @@ impl Scene {
         self.settle_sweeps()?;
         self.place();
         self.smoother.count_step();
+        self.looks.dt = dt;
         self.now += f64::from(dt);
         Ok(())
     }
@@ -32,7 +33,7 @@ impl Scene {
     /// Sets the scene's time, without a step. It submits the tasks that pose the clips as they are after
     /// `seconds`, and that place what has moved. They run when something needs their result.
     pub fn update(&mut self, seconds: f64) {
-        self.now = seconds;
+        (self.now, self.looks.time) = (seconds, seconds);
         self.colliders.note_all_moves();
         self.pose_clips();
         self.follow();
@@ -64,6 +65,7 @@ impl Scene {
         settings: &Settings,
         picture: &Picture,
     ) -> Result<()> {
+        self.set_frame_time(share);
         if !self.smoother.mixes(share) {
             self.follow();
             return self.render(self.graph.draws, camera, settings, picture);

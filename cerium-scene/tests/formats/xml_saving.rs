@@ -54,10 +54,12 @@ impl Maker {
             colour: self.vec4(),
             filter: self.pick(&[Filter::Nearest, Filter::Bilinear]),
             wrap: [(); 2].map(|()| self.pick(&[Wrap::Repeat, Wrap::Clamp, Wrap::Mirror])),
-            alpha: self.pick(&[Alpha::Opaque, Alpha::Blend, Alpha::CutOut(cutoff)]),
+            alpha: self.pick(&[Alpha::Opaque, Alpha::Blend, Alpha::Add, Alpha::CutOut(cutoff)]),
             two_sided: self.0.bool(),
             unlit: self.0.bool(),
-            tapestry: None,
+            billboard: self.0.bool(),
+            reflect: self.pick(&[0.0, 0.25]),
+            ..Material::default()
         };
         let texture = self.pick(&[None, Some(0), Some(1), Some(2)]);
         Paint { material: self.pick(&[material, Material::default()]), texture }

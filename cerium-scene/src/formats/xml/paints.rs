@@ -36,7 +36,12 @@ pub fn read(
 }
 
 fn material(element: Element) -> Result<Material, Fault> {
-    let alphas = &[("opaque", Alpha::Opaque), ("cutout", Alpha::CutOut(0.5)), ("blend", Alpha::Blend)];
+    let alphas = &[
+        ("opaque", Alpha::Opaque),
+        ("cutout", Alpha::CutOut(0.5)),
+        ("blend", Alpha::Blend),
+        ("add", Alpha::Add),
+    ];
     Ok(Material {
         colour: attribute::<f32, Vec4>(element, "colour")?.unwrap_or(Vec4::ONE),
         filter: meaning(element, "filter", FILTERS)?,
@@ -47,6 +52,8 @@ fn material(element: Element) -> Result<Material, Fault> {
         },
         two_sided: meaning(element, "two-sided", TRUTH)?,
         unlit: meaning(element, "unlit", TRUTH)?,
-        tapestry: None,
+        billboard: meaning(element, "billboard", TRUTH)?,
+        reflect: float(element, "reflect")?.unwrap_or(0.0),
+        ..Material::default()
     })
 }

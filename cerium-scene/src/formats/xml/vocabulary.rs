@@ -67,9 +67,18 @@ impl Version {
             (_, Surface) => &["name", "size", "prim", "parent", "id", "mesh", "skin"],
             (_, Part) => &["size", "prim"],
             (_, Mesh | Skin) => &["id"],
-            (_, Material) => {
-                &["colour", "alpha", "cutoff", "filter", "wrap-u", "wrap-v", "two-sided", "unlit"]
-            }
+            (_, Material) => &[
+                "colour",
+                "alpha",
+                "cutoff",
+                "filter",
+                "wrap-u",
+                "wrap-v",
+                "two-sided",
+                "unlit",
+                "billboard",
+                "reflect",
+            ],
             (_, Camera) => &["type", "fov", "half-height", "near", "far"],
             (_, Light) => &["type", "colour", "intensity", "range", "inner", "outer"],
             (_, Bind | Root) => &["surface"],

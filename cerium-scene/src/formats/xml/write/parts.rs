@@ -94,20 +94,25 @@ fn material(pen: &mut Pen, material: &Material) {
     if *material == Material::default() {
         return;
     }
-    let &Material { colour, filter, wrap, alpha, two_sided, unlit, tapestry: _ } = material;
+    let &Material { colour, filter, wrap, alpha, two_sided, unlit, billboard, reflect, .. } = material;
     pen.start("material");
     if colour != Vec4::ONE {
         pen.numbers("colour", &colour.to_array());
+    }
+    if reflect != 0.0 {
+        pen.numbers("reflect", &[reflect]);
     }
     match alpha {
         Alpha::Opaque => &mut *pen,
         Alpha::CutOut(cutoff) => pen.attribute("alpha", "cutout").numbers("cutoff", &[cutoff]),
         Alpha::Blend => pen.attribute("alpha", "blend"),
+        Alpha::Add => pen.attribute("alpha", "add"),
     }
     .attribute("filter", word(filter, FILTERS))
     .attribute("wrap-u", word(wrap[0], WRAPS))
     .attribute("wrap-v", word(wrap[1], WRAPS))
     .attribute("two-sided", word(two_sided, TRUTH))
     .attribute("unlit", word(unlit, TRUTH))
+    .attribute("billboard", word(billboard, TRUTH))
     .end();
 }
