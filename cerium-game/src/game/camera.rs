@@ -2,6 +2,7 @@
 
 use cerium_render::glam::{Vec2, Vec3, vec2};
 use cerium_render::{Camera, Lens};
+use cerium_scene::Ray;
 
 use crate::{Game, Key, Result, View, ViewChoice};
 
@@ -44,6 +45,11 @@ impl Game {
         Ok(())
     }
 
+    /// The ray from the camera through the pointer, to pick with or to [cast](cerium_scene::Scene::cast).
+    pub fn pointer_ray(&mut self) -> Result<Ray> {
+        Ok(Ray::through(&self.camera()?, self.input.pointer(), self.size()))
+    }
+
     /// The pixel at which a point of the world shows, which may lie outside the picture. `None` behind the camera.
     pub fn on_screen(&mut self, point: Vec3) -> Result<Option<Vec2>> {
         let (camera, middle) = (self.camera()?, self.middle());
@@ -57,10 +63,16 @@ impl Game {
 
     /// The camera that the scene is seen through: see [`view`](Self::view).
     pub fn camera(&mut self) -> Result<Camera> {
+        self.camera_between(1.0)
+    }
+
+    /// The camera, `share` of the way from the step before to this one.
+    pub(super) fn camera_between(&mut self, share: f32) -> Result<Camera> {
         self.settle_view()?;
-        let camera = match self.view {
-            Some(view) => Some(view.camera()),
-            None => self.scene.camera()?,
+        let camera = match (self.view_before, self.view) {
+            (Some(before), Some(view)) if share < 1.0 => Some(before.towards(view, share).camera()),
+            (_, Some(view)) => Some(view.camera()),
+            (_, None) => self.scene.camera_between(share)?,
         };
         Ok(camera.expect("a scene without a camera has been given a view"))
     }

@@ -66,6 +66,8 @@ pub struct Game {
     course: Course,
     /// Steps that were not paused.
     step: u64,
+    /// Whether this step began paused.
+    is_still: bool,
     /// The view of the step before, for the frames in between.
     view_before: Option<View>,
     /// Input that no step has taken yet.
@@ -74,6 +76,8 @@ pub struct Game {
     /// The title at the start, as a recording gives it.
     name: String,
     played: Played,
+    /// As of the last [`Event::Work`].
+    reported: Played,
     mouse_look: bool,
     full_screen: bool,
     #[cfg(feature = "window")]
@@ -91,6 +95,14 @@ pub struct Played {
     pub work: Duration,
     /// The latest frame's share of that.
     pub latest: Duration,
+}
+
+impl Played {
+    /// The mean work of the frames since `before`, if there were any.
+    pub fn milliseconds_since(self, before: Self) -> Option<f32> {
+        let frames = self.frames.checked_sub(before.frames).filter(|&frames| frames > 0)?;
+        Some(self.work.saturating_sub(before.work).as_secs_f32() * 1e3 / frames as f32)
+    }
 }
 
 impl Game {
@@ -131,11 +143,13 @@ impl Game {
             options,
             course: Course::On,
             step: 0,
+            is_still: false,
             view_before: None,
             events: VecDeque::with_capacity(64),
             recorder: None,
             name,
             played: Played::default(),
+            reported: Played::default(),
             mouse_look: false,
             full_screen: false,
             #[cfg(feature = "window")]
@@ -150,7 +164,7 @@ impl Game {
         self.step
     }
 
-    /// Frames drawn, and the time that they took. Play that depends on it cannot be replayed.
+    /// Frames drawn, and the time that they took. A replay cannot repeat it: see [`Input::work`].
     pub fn played(&self) -> Played {
         self.played
     }
@@ -215,7 +229,7 @@ impl Game {
         let Some(file) = self.options.output.clone() else { return Ok(()) };
         // The overlay is no part of the game, and no replay would repeat it.
         if self.panel.is_some() {
-            self.draw_frame()?;
+            self.draw_frame(self.share())?;
         }
         self.screenshot(file)
     }

@@ -7,6 +7,8 @@ use crate::overlay::Overlay;
 use crate::replay::Recorder;
 use crate::{Event, Game, Result};
 
+const WORK_REPORTS_A_SECOND: u32 = 4;
+
 /// A game's own part of a step.
 type Update<'a> = &'a mut dyn FnMut(&mut Game) -> Result<()>;
 
@@ -100,7 +102,7 @@ impl Game {
             // A replay ends on a step, so the play that it repeats must too.
             self.clock.stop_at_step();
         }
-        self.draw_frame()?;
+        self.draw_frame(self.share())?;
         if self.clock.has_ended() {
             self.quit();
         }
@@ -110,14 +112,21 @@ impl Game {
     }
 
     fn begin_step(&mut self) -> Result<()> {
-        self.step += u64::from(self.clock.steps > 0 && !self.paused);
-        let rate = f64::from(self.options.step_rate);
-        (self.time, self.dt) = ((self.step as f64 / rate) as f32, (rate as f32).recip());
-        self.view_before = self.view;
+        let (was_still, is_still) = (self.is_still, self.paused && self.clock.steps > 0);
+        self.step += u64::from(self.clock.steps > 0 && !is_still);
+        let (time, rate) = (self.exact_time(), self.options.step_rate as f32);
+        (self.time, self.dt, self.is_still) = (time as f32, rate.recip(), is_still);
+        if was_still {
+            self.scene.update(time);
+        }
         self.take_input()?;
         self.canvas.resize(self.size());
         self.canvas.clear();
         self.clock.steps += 1;
+        self.view_before = self.view;
+        if self.share() < 1.0 {
+            self.scene.remember()?;
+        }
         Ok(())
     }
 
@@ -126,33 +135,44 @@ impl Game {
         if self.options.replay.as_ref().is_some_and(|replay| replay.steps() <= self.clock.steps) {
             self.quit();
         }
-        self.settle_view()
+        self.prepare()?;
+        if self.is_still {
+            self.scene.update(self.exact_time());
+        } else {
+            self.scene.step(self.dt)?;
+        }
+        Ok(())
     }
 
-    pub(super) fn draw_frame(&mut self) -> Result<()> {
-        let share = if self.paused { 1.0 } else { self.clock.share() };
-        let steps = (self.step as f64 - f64::from(1.0 - share)).max(0.0);
-        self.draw_at(steps / f64::from(self.options.step_rate), share)
+    fn exact_time(&self) -> f64 {
+        self.step as f64 / f64::from(self.options.step_rate)
+    }
+
+    /// How far this frame is from the step before the latest to the latest.
+    pub(super) fn share(&self) -> f32 {
+        if self.is_still { 1.0 } else { self.clock.share() }
     }
 
     /// Draws one frame outside the loop, with the animations as they are after `seconds`.
     pub fn draw(&mut self, seconds: f64) -> Result<()> {
-        self.draw_at(seconds, 1.0)
+        self.prepare()?;
+        self.scene.update(seconds);
+        self.draw_frame(1.0)
     }
 
-    fn draw_at(&mut self, seconds: f64, share: f32) -> Result<()> {
-        // Settling on a view may pose the scene at other times, so it comes first.
+    /// Comes before the scene is posed, since settling on a view may pose it at other times.
+    fn prepare(&mut self) -> Result<()> {
         self.settle_view()?;
         // Loading stays out of the trace, or its estimates would count it as serial work.
         if !std::mem::replace(&mut self.has_drawn, true) && self.options.trace.is_some() {
             self.scene.tasks().start_trace();
         }
-        self.scene.update(seconds);
-        let camera = match (self.view_before, self.view) {
-            (Some(before), Some(view)) if share < 1.0 => before.towards(view, share).camera(),
-            _ => self.camera()?,
-        };
-        self.scene.draw(&camera, &self.settings, &self.picture)?;
+        Ok(())
+    }
+
+    pub(super) fn draw_frame(&mut self, share: f32) -> Result<()> {
+        let camera = self.camera_between(share)?;
+        self.scene.draw_between(share, &camera, &self.settings, &self.picture)?;
         Ok(self.canvas.draw(self.scene.tasks(), &self.settings, &self.picture)?)
     }
 
@@ -175,6 +195,7 @@ impl Game {
         if let Some(replay) = &mut self.options.replay {
             self.events.extend(std::iter::from_fn(|| replay.next_in(step)));
         }
+        self.report_work(step);
         self.input.next_step();
         while let Some(&event) = self.events.front().filter(|&&event| !self.input.must_wait(event)) {
             self.events.pop_front();
@@ -187,6 +208,14 @@ impl Game {
             }
         }
         self.recorder.as_mut().map_or(Ok(()), |recorder| recorder.close_step(step))
+    }
+
+    fn report_work(&mut self, step: u64) {
+        let is_due = step.is_multiple_of(self.options.step_rate.div_ceil(WORK_REPORTS_A_SECOND).into());
+        if is_due && !self.options.replay.as_ref().is_some_and(|replay| replay.has_work) {
+            let before = std::mem::replace(&mut self.reported, self.played);
+            self.events.extend(self.played.milliseconds_since(before).map(Event::Work));
+        }
     }
 
     fn resize(&mut self, size @ [width, height]: [u32; 2]) -> Result<bool> {

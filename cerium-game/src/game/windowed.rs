@@ -84,7 +84,7 @@ impl Game {
     fn status(&self, (since, before): (Instant, Played)) -> String {
         let frames = (self.played.frames - before.frames) as f64;
         let rate = frames / since.elapsed().as_secs_f64();
-        let ms = (self.played.work - before.work).as_secs_f64() * 1e3 / frames;
+        let ms = self.played.milliseconds_since(before).unwrap_or(0.0);
         let scale = if self.settings.scale { "on" } else { "off" };
         let mut title =
             format!("{} - {rate:.0} frames a second, {ms:.2} ms each - scale {scale}", self.title);

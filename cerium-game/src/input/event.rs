@@ -23,6 +23,8 @@ pub enum Event {
     Type(char),
     /// The picture should have this width and height.
     Resize([u32; 2]),
+    /// The latest frames took so many milliseconds each. The loop itself sends this.
+    Work(f32),
 }
 
 impl Event {

@@ -32,6 +32,8 @@ pub struct Input {
     text: String,
     /// Backspaces beyond what this step typed.
     erased: usize,
+    work: Option<f32>,
+    work_is_wanted: Cell<bool>,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -127,7 +129,7 @@ impl State {
     }
 }
 
-/// The mouse, and text.
+/// The mouse, text and the machine.
 impl Input {
     /// The pixel of the picture that the pointer is at, from the top left. It may lie outside the picture.
     /// Until there is a pointer, it is the middle.
@@ -160,6 +162,13 @@ impl Input {
         (0..self.erased).for_each(|_| _ = line.pop());
         line.push_str(&self.text);
     }
+
+    /// Four times a second, the mean milliseconds of work in a frame since the last time. It comes as input so
+    /// that a game which shows it, or adapts to it, is still replayed exactly.
+    pub fn work(&self) -> Option<f32> {
+        self.work_is_wanted.set(true);
+        self.work
+    }
 }
 
 /// The loop's side.
@@ -177,6 +186,8 @@ impl Input {
             wheel: 0.0,
             text: String::with_capacity(32),
             erased: 0,
+            work: None,
+            work_is_wanted: Cell::new(false),
         }
     }
 
@@ -185,6 +196,7 @@ impl Input {
         self.keys = self.keys.map(|state| State { value: state.value, ..State::default() });
         (self.motion, self.drag, self.wheel, self.erased) = (Vec2::ZERO, Vec2::ZERO, 0.0, 0);
         self.text.clear();
+        self.work = None;
     }
 
     /// Whether an event would hide something of this step: a first press of its key, or the place of a click.
@@ -219,6 +231,7 @@ impl Input {
             Event::Look(by) if is_sane(by) && by != Vec2::ZERO => self.move_by(by),
             Event::Wheel(notches) if is_sane(Vec2::splat(notches)) => self.wheel += notches,
             Event::Type(character) if !character.is_control() => self.text.push(character),
+            Event::Work(ms) if is_sane(Vec2::splat(ms)) && self.work_is_wanted.get() => self.work = Some(ms),
             _ => return false,
         }
         true

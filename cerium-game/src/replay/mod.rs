@@ -27,6 +27,8 @@ pub struct Replay {
     pub(crate) game: Option<String>,
     pub(crate) seed: Option<u64>,
     pub(crate) size: Option<[u32; 2]>,
+    /// Whether it says how long its frames took. If not, they are timed anew.
+    pub(crate) has_work: bool,
     events: VecDeque<(u64, Event)>,
     steps: u64,
 }

@@ -77,6 +77,7 @@ impl Replay {
             if self.events.len() == Self::MAX_EVENTS {
                 return Err(format!("a replay has at most {} events", Self::MAX_EVENTS));
             }
+            self.has_work |= matches!(event, Event::Work(_));
             self.events.push_back((step, event));
             Ok(())
         };
@@ -94,9 +95,13 @@ impl Replay {
             "wheel" => add(Event::Wheel(numbers::<1>(rest)?[0])),
             "type" => unquoted(rest).chars().map(Event::Type).try_for_each(add),
             "resize" => add(Event::Resize(size(rest)?)),
+            "work" => add(Event::Work(numbers::<1>(rest)?[0])),
             "end" if step == 0 => Err("a replay has at least one step".into()),
             "end" => return Ok(true),
-            _ => Err(expected("press, release, tap, push, point, look, wheel, type, resize or end", verb)),
+            _ => Err(expected(
+                "press, release, tap, push, point, look, wheel, type, resize, work or end",
+                verb,
+            )),
         }
         .map(|()| false)
     }

@@ -35,6 +35,7 @@ impl Recorder {
             Event::Wheel(notches) => writeln!(file, "{step} wheel {notches}"),
             Event::Type(character) => writeln!(file, "{step} type \"{character}\""),
             Event::Resize([width, height]) => writeln!(file, "{step} resize {width} {height}"),
+            Event::Work(ms) => writeln!(file, "{step} work {ms}"),
         })
     }
 

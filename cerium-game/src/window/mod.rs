@@ -1,5 +1,7 @@
 //! The window: pictures out, events in.
 
+#[cfg(feature = "gamepad")]
+mod gamepad;
 #[cfg(target_os = "linux")]
 mod x11;
 
@@ -20,6 +22,9 @@ pub struct Window {
     #[cfg(target_os = "linux")]
     x11: Option<x11::Link>,
     window: minifb::Window,
+    /// `None` where the system offers no gamepads. Those that are plugged in later are found.
+    #[cfg(feature = "gamepad")]
+    gamepads: Option<gilrs::Gilrs>,
     /// Since the last read, with the pointer in the window's pixels.
     events: Rc<RefCell<Vec<Event>>>,
     held: [bool; Key::COUNT],
@@ -46,6 +51,8 @@ impl Window {
             #[cfg(target_os = "linux")]
             x11: x11::Link::new(&window),
             window,
+            #[cfg(feature = "gamepad")]
+            gamepads: gilrs::Gilrs::new().ok(),
             events,
             held: [false; Key::COUNT],
             has_focus: false,
@@ -103,6 +110,8 @@ impl Window {
         self.collect();
         let letterbox = Letterbox::new(own_size.unwrap_or(self.size()), self.size());
         hear(Event::Resize(self.size()));
+        #[cfg(feature = "gamepad")]
+        self.gamepads.iter_mut().for_each(|gamepads| gamepad::read(gamepads, &mut hear));
         for event in self.events.borrow_mut().drain(..) {
             match event {
                 Event::Point(pixel) => hear(Event::Point(letterbox.to_picture(pixel))),

@@ -6,13 +6,14 @@ use cerium::prelude::*;
 
 use crate::{each_step, small};
 
-/// The last picture of a game in which the view slides at a steady speed.
+/// The last picture of a game in which the view slides one way and a cube another, at steady speeds.
 fn slide(step_rate: u32, frames: u64) -> Result<Vec<u32>> {
     let mut game = Game::with("", Options { step_rate, frames: Some(frames), ..small() })?;
-    game.scene.spawn_mesh(&Mesh::cube(1.0), Material::coloured(WHITE).unlit())?;
+    let cube = game.scene.spawn_mesh(&Mesh::cube(1.0), Material::coloured(WHITE).unlit())?;
     game.run(|game| {
         let target = Vec3::X * game.time * 7.5;
         game.view = Some(View::new(target + Vec3::Z * 8.0, target));
+        game.scene.transform_mut(cube)?.position.y = game.time * 7.5;
         Ok(())
     })?;
     assert_eq!(game.played().frames, frames);

@@ -14,7 +14,8 @@ const VERSION_1: &str = include_str!("version-1.replay");
 fn heard(game: &mut Game) -> String {
     let (size, luck, input) = (game.size(), game.random.below(100), &game.input);
     let mouse = format!("{} {} {}", input.pointer(), input.motion(), input.wheel());
-    format!("{size:?} {luck} {} {mouse} {}", input.arrows(), input.text())
+    let work = input.work().map_or(String::new(), |ms| ms.to_string());
+    format!("{size:?} {luck} {} {mouse} {}{work}", input.arrows(), input.text())
 }
 
 #[test]
@@ -32,7 +33,7 @@ fn a_version_1_file_plays_and_records_as_it_always_did() -> Result<()> {
         "[40, 30] 45 [0, 0.25] [3.5, 4] [-1, 0.1] 0 ",
         "[40, 30] 80 [0, 0.25] [3.5, 4] [0, 0] -2 ",
         "[20, 10] 80 [0, 0.25] [3.5, 4] [0, 0] 0 ",
-        "[20, 10] 61 [0, 0.25] [3.5, 4] [0, 0] 0 ",
+        "[20, 10] 61 [0, 0.25] [3.5, 4] [0, 0] 0 4.5",
     ];
     assert_eq!(log, expected);
     assert!(fs::read_to_string(file)?.lines().eq(VERSION_1.lines()));
