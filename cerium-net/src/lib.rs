@@ -75,6 +75,8 @@ mod commands;
 mod error;
 mod ledger;
 pub mod limits;
+#[cfg(any(feature = "rooms", feature = "world"))]
+mod line;
 mod mesh;
 mod models;
 mod motion;
@@ -85,15 +87,21 @@ mod quic;
 #[cfg(test)]
 mod rogues;
 mod room;
+#[cfg(feature = "rooms")]
+pub mod rooms;
 mod simulator;
 mod track;
 mod wire;
+#[cfg(feature = "world")]
+pub mod world;
 
 pub use clock::{Clock, RoundTrip};
 pub use command::{Command, Judge, Step, Verdict, World};
 pub use commands::Commands;
 pub use error::{Error, Result};
 pub use glam::{Quat, Vec3};
+#[cfg(any(feature = "rooms", feature = "world"))]
+pub use line::ServerError;
 pub use network::{Arrival, Lane, Link, Listing, Network, PeerId, Reason};
 pub use player::{Event, Player, Settings};
 #[cfg(feature = "quic")]

@@ -1,0 +1,15 @@
+-- The usual collation would give the devices 'a' and 'A' one row.
+CREATE TABLE users (
+    id BIGINT PRIMARY KEY AUTO_INCREMENT,
+    device_id VARCHAR(255) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin NOT NULL UNIQUE,
+    last_login BIGINT NOT NULL DEFAULT 0,
+    x DOUBLE NOT NULL DEFAULT 0,
+    y DOUBLE NOT NULL DEFAULT 0
+) ENGINE = InnoDB;
+CREATE TABLE walkers (
+    id BIGINT PRIMARY KEY AUTO_INCREMENT,
+    device_id VARCHAR(255) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin NOT NULL UNIQUE,
+    last_login BIGINT NOT NULL DEFAULT 0,
+    x DOUBLE NOT NULL DEFAULT 0,
+    y DOUBLE NOT NULL DEFAULT 0
+) ENGINE = InnoDB;

@@ -1,0 +1,195 @@
+//! The adapter for the shared world, over Socket.IO.
+
+mod hills;
+mod referee;
+mod sync;
+
+use std::future::ready;
+use std::sync::Arc;
+
+use cerium_net::world::{Ground, Hello, Motion, Player, Refused, Welcome};
+use serde::{Deserialize, Serialize};
+use serde_json::value::{RawValue, to_raw_value};
+use socketioxide::extract::{Data, SocketRef, TryData};
+use tokio::sync::{Notify, mpsc};
+use tokio::time::timeout;
+
+use self::referee::{RULES, Referee, standing};
+use crate::allowance::Allowance;
+use crate::lobby::{Denied, Entry, Eviction, Lobby, Member, Seat};
+use crate::sockets::{self, Endpoint};
+use crate::{clock, limits, metrics, text};
+
+#[derive(Serialize, Deserialize)]
+pub struct Walker {
+    player: Player,
+    /// When the last move arrived.
+    moved: f64,
+    /// A player of another node has none.
+    #[serde(skip)]
+    local: Option<Local>,
+}
+
+struct Local {
+    socket: SocketRef,
+    referee: Referee,
+    moves: Allowance,
+    /// The square whose packets the socket gets.
+    square: Option<sync::Square>,
+}
+
+impl Member for Walker {
+    const TABLE: &str = "walkers";
+
+    fn place(&self) -> [f32; 2] {
+        [self.player.motion.position.x, self.player.motion.position.z]
+    }
+
+    /// A browser often notices a lost connection before the server does, so the newest one is the real one.
+    fn gives_way(&self) -> bool {
+        true
+    }
+
+    fn shift(&mut self, seconds: f64) {
+        self.moved += seconds;
+    }
+}
+
+struct World {
+    lobby: Arc<Lobby<Walker>>,
+    ground: Ground,
+    encoded_ground: Box<RawValue>,
+}
+
+/// The world's endpoint, and the task that sends its syncs.
+pub fn open(lobby: Arc<Lobby<Walker>>) -> (Endpoint, impl Future<Output = ()> + Send) {
+    let ground = hills::ground();
+    let encoded_ground = to_raw_value(&ground).expect("plain fields always encode");
+    let world = Arc::new(World { lobby, ground, encoded_ground });
+    let (endpoint, io) = sockets::open("/socket.io");
+    let ticks = sync::run(world.clone(), io.clone());
+    io.ns("/", move |socket: SocketRef| world.greet(socket));
+    (endpoint, ticks)
+}
+
+fn is_near(one: &Player, other: &Player) -> bool {
+    let there = sync::square(other);
+    sync::around(sync::square(one)).any(|square| square == there)
+}
+
+fn refusal(message: impl ToString, retry: bool) -> Refused {
+    Refused { message: message.to_string(), retry }
+}
+
+impl World {
+    /// Listens at once, so that no event is missed, and gives the rest of the visit as a future.
+    fn greet(self: Arc<Self>, socket: SocketRef) -> impl Future<Output = ()> + Send {
+        let (sender, mut hellos) = mpsc::channel(1);
+        socket.on("addnewplayer", move |TryData(hello): TryData<Hello>| ready(_ = sender.try_send(hello)));
+        let gone = Arc::new(Notify::new());
+        let goodbye = gone.clone();
+        socket.on_disconnect(move || ready(goodbye.notify_one()));
+        async move {
+            let visit = async {
+                match timeout(limits::LOG_IN, hellos.recv()).await {
+                    Ok(Some(Ok(hello))) => self.visit(&socket, hello).await,
+                    Ok(Some(Err(_))) => {
+                        Err(refusal("addnewplayer takes an object with a name and a type", false))
+                    }
+                    _ => Err(refusal("the log-in took too long", true)),
+                }
+            };
+            tokio::select! {
+                Err(refused) = visit => {
+                    tracing::debug!(reason = refused.message, "a player of the world is dropped");
+                    _ = socket.emit("refused", &refused);
+                }
+                () = gone.notified() => return,
+            }
+            _ = timeout(limits::GOODBYE, gone.notified()).await;
+            _ = socket.disconnect();
+        }
+    }
+
+    async fn visit(
+        self: &Arc<Self>,
+        socket: &SocketRef,
+        hello: Hello,
+    ) -> Result<std::convert::Infallible, Refused> {
+        let [name, avatar] = [("a name", &hello.name, "Guest"), ("a type", &hello.avatar, "default")].map(
+            |(what, given, default)| match given.trim() {
+                "" => Ok(default.to_owned()),
+                given => text::line(what, given, limits::NAME)
+                    .map(str::to_owned)
+                    .map_err(|why| refusal(why, false)),
+            },
+        );
+        let (name, avatar, device) = (name?, avatar?, hello.device.unwrap_or_else(new_device));
+        let denied = |why| refusal(&why, !matches!(why, Denied::BadDevice(_)));
+        let Entry { seat, account, evicted } = self.lobby.enter(&device).await.map_err(denied)?;
+
+        let (id, motion) = (account.id, self.start(account.id, account.place));
+        let (referee, moves) = (Referee::new(&motion), Allowance::new(limits::MOVES));
+        let local = Local { socket: socket.clone(), referee, moves, square: None };
+        let player = Player { id, name, avatar, motion, age: 0 };
+        seat.sit(Walker { player, moved: 0.0, local: Some(local) }, account);
+        let players = seat.look(|me, seating, room| {
+            let everyone = seating.members(room).map(|other| &other.player);
+            everyone.filter(|other| is_near(&me.player, other)).cloned().collect()
+        });
+        _ = socket.emit("myid", &Welcome { id, device, players, rules: RULES, ground: &self.encoded_ground });
+
+        // The socket owns its handler and the seat holds the socket, so the handler must not own the seat.
+        let visit = Arc::new(Visit { world: self.clone(), seat, flooded: Notify::new() });
+        let held = Arc::downgrade(&visit);
+        socket.on("move", move |Data(claim): Data<Motion>| {
+            held.upgrade().inspect(|visit| visit.take_move(&claim));
+            ready(())
+        });
+        Err(tokio::select! {
+            Ok(why) = evicted => refusal(why, matches!(why, Eviction::Stopping)),
+            () = visit.flooded.notified() => {
+                metrics::TOO_FAST.add(1);
+                refusal(format!("send at most {} moves a second", limits::MOVES.each_second), false)
+            }
+        })
+    }
+
+    /// The saved place. New players, whose place is the origin, are spread over the meadow.
+    fn start(&self, id: i64, saved: [f32; 2]) -> Motion {
+        let turn = (id % 64) as f32;
+        let (sin, cos) = (turn * 2.4).sin_cos();
+        let place = if saved == [0.0; 2] { [sin, cos].map(|way| way * (2.0 + turn).sqrt()) } else { saved };
+        let reach = self.ground.reach();
+        standing(&self.ground, place.map(|along| along.clamp(-reach, reach)), [0.0, 0.0, -1.0].into())
+    }
+}
+
+struct Visit {
+    world: Arc<World>,
+    seat: Seat<Walker>,
+    flooded: Notify,
+}
+
+impl Visit {
+    fn take_move(&self, claim: &Motion) {
+        let now = clock::seconds();
+        metrics::MESSAGES.add(1);
+        self.seat.with(|Walker { player, moved, local }| {
+            let Some(local) = local else { return };
+            *moved = now;
+            if !local.moves.take(1.0, now) {
+                self.flooded.notify_one();
+            } else if !local.referee.judge(&self.world.ground, &mut player.motion, claim, now) {
+                metrics::CORRECTIONS.add(1);
+                _ = local.socket.emit("correct", &player.motion.position);
+            }
+        });
+    }
+}
+
+fn new_device() -> String {
+    let mut bytes = [0; 16];
+    getrandom::fill(&mut bytes).expect("the system has random numbers");
+    format!("{:032x}", u128::from_le_bytes(bytes))
+}
