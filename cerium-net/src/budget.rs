@@ -1,7 +1,8 @@
 //! A token bucket, for limits of rate.
 
+/// So much a second, with some saved up: of bytes, messages or metres.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Budget {
+pub struct Budget {
     rate: f64,
     burst: f64,
     /// The time by which all that has been spent is earned back.
@@ -10,7 +11,7 @@ pub(crate) struct Budget {
 
 impl Budget {
     /// `rate` tokens a second, of which `burst` seconds' worth can be saved up.
-    pub fn new(rate: f64, burst: f64) -> Self {
+    pub const fn new(rate: f64, burst: f64) -> Self {
         Self { rate, burst, repaid: f64::NEG_INFINITY }
     }
 

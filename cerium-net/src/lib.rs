@@ -95,6 +95,7 @@ mod wire;
 #[cfg(feature = "world")]
 pub mod world;
 
+pub use budget::Budget;
 pub use clock::{Clock, RoundTrip};
 pub use command::{Command, Judge, Step, Verdict, World};
 pub use commands::Commands;

@@ -4,6 +4,7 @@ use std::convert::Infallible;
 use std::future::ready;
 use std::sync::Arc;
 
+use cerium_net::Budget;
 use futures_util::StreamExt;
 use parking_lot::Mutex;
 use redis::RedisResult;
@@ -13,7 +14,6 @@ use socketioxide::extract::{SocketRef, TryData};
 use tokio::sync::mpsc;
 use tokio::time::sleep;
 
-use crate::allowance::Allowance;
 use crate::bus::{self, Bus};
 use crate::sockets::{self, Endpoint};
 use crate::{clock, limits, metrics, text};
@@ -33,10 +33,10 @@ pub fn open(bus: Option<Bus>) -> Endpoint {
         tokio::spawn(relay(bus, io.clone(), lines));
     }
     io.ns("/", move |socket: SocketRef| {
-        let allowance = Arc::new(Mutex::new(Allowance::new(limits::CHAT_LINES)));
+        let budget = Arc::new(Mutex::new(limits::CHAT_LINES));
         socket.on("chat", async move |socket: SocketRef, io: SocketIo, TryData(line): TryData<Line>| {
             metrics::MESSAGES.add(1);
-            let line = check(line.ok(), &mut allowance.lock());
+            let line = check(line.ok(), &mut budget.lock());
             match line {
                 Ok(line) => {
                     _ = io.emit("chat", &line).await;
@@ -50,8 +50,8 @@ pub fn open(bus: Option<Bus>) -> Endpoint {
     endpoint
 }
 
-fn check(line: Option<Line>, allowance: &mut Allowance) -> Result<Line, String> {
-    if !allowance.take(1.0, clock::seconds()) {
+fn check(line: Option<Line>, budget: &mut Budget) -> Result<Line, String> {
+    if !budget.spend(clock::seconds(), 1.0) {
         metrics::TOO_FAST.add(1);
         return Err("you are writing too fast".into());
     }

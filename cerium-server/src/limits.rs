@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use cerium_net::Budget;
+
 /// Bytes in a TCP frame, a Socket.IO message or an HTTP request's head.
 pub const MESSAGE: usize = 16 * 1024;
 /// Characters in a device id.
@@ -13,21 +15,15 @@ pub const CHAT_LINE: usize = 500;
 /// Users in a room.
 pub const ROOM: u16 = 1000;
 
-/// So much a second on average, and so much at once.
-#[derive(Clone, Copy)]
-pub struct Rate {
-    pub each_second: f64,
-    pub burst: f64,
-}
-
-/// TCP frames. Some clients report on every frame that they draw.
-pub const FRAMES: Rate = Rate { each_second: 500.0, burst: 2000.0 };
+/// TCP frames a second. Some clients report on every frame that they draw.
+pub const FRAME_RATE: f64 = 500.0;
+pub const FRAMES: Budget = Budget::new(FRAME_RATE, 4.0);
+/// Moves a second, in the world.
+pub const MOVE_RATE: f64 = 60.0;
+pub const MOVES: Budget = Budget::new(MOVE_RATE, 5.0);
 /// Bytes of any connection. It bounds what the libraries take in before we see a message.
-pub const BYTES: Rate = Rate { each_second: 128.0 * 1024.0, burst: 1024.0 * 1024.0 };
-/// Moves in the world.
-pub const MOVES: Rate = Rate { each_second: 60.0, burst: 300.0 };
-/// Lines of chat.
-pub const CHAT_LINES: Rate = Rate { each_second: 1.0, burst: 10.0 };
+pub const BYTES: Budget = Budget::new(128.0 * 1024.0, 8.0);
+pub const CHAT_LINES: Budget = Budget::new(1.0, 10.0);
 
 /// From connecting to being logged in.
 pub const LOG_IN: Duration = Duration::from_secs(10);

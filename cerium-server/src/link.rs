@@ -6,11 +6,11 @@ use std::pin::Pin;
 use std::task::{Context, Poll, ready};
 use std::time::Duration;
 
+use cerium_net::Budget;
 use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
 use tokio::net::{TcpListener, TcpSocket, TcpStream};
 use tokio::time::{Sleep, sleep};
 
-use crate::allowance::Allowance;
 use crate::{clock, limits, metrics};
 
 pub fn listen(address: SocketAddr) -> io::Result<TcpListener> {
@@ -43,7 +43,7 @@ where
 /// A counted connection that fails when its client sends too much, or stops reading.
 pub struct Link {
     stream: TcpStream,
-    bytes: Allowance,
+    bytes: Budget,
     stalled: Option<Pin<Box<Sleep>>>,
 }
 
@@ -52,7 +52,7 @@ impl Link {
         metrics::CONNECTIONS.add(1);
         // It fails only on a connection that is gone, which the first read will find.
         _ = stream.set_nodelay(true);
-        Self { stream, bytes: Allowance::new(limits::BYTES), stalled: None }
+        Self { stream, bytes: limits::BYTES, stalled: None }
     }
 }
 
@@ -70,7 +70,7 @@ impl AsyncRead for Link {
     ) -> Poll<io::Result<()>> {
         let before = buffer.filled().len();
         ready!(Pin::new(&mut self.stream).poll_read(context, buffer))?;
-        if self.bytes.take((buffer.filled().len() - before) as f64, clock::seconds()) {
+        if self.bytes.spend(clock::seconds(), (buffer.filled().len() - before) as f64) {
             return Poll::Ready(Ok(()));
         }
         buffer.set_filled(before);

@@ -2,7 +2,6 @@
 //!
 //! [`lobby`] is the one room model; [`tcp`] and [`world`] are its adapters. [`chat`] stands apart from all three.
 
-mod allowance;
 mod bus;
 mod chat;
 mod clock;

@@ -8,13 +8,13 @@ use std::pin::pin;
 use std::sync::Arc;
 use std::time::Duration;
 
+use cerium_net::Budget;
 use cerium_net::rooms::messages::{InitialPayload, LocationUpdate, Ping, UserLocation, code, handler, kind};
 use cerium_net::rooms::{Course, FrameReader, Refusal, Request, Welcome, write_frame};
 use serde::{Deserialize, Serialize};
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::time::{Instant, sleep_until, timeout};
 
-use crate::allowance::Allowance;
 use crate::link::Link;
 use crate::lobby::{Denied, Entry, Lobby, Member, Seat};
 use crate::{clock, limits, metrics};
@@ -58,7 +58,7 @@ fn latency(milliseconds: f32) -> f32 {
 /// Serves one client until it goes.
 pub async fn serve(link: Link, lobby: Arc<Lobby<User>>) {
     let reader = FrameReader::new(limits::MESSAGE);
-    let mut client = Client { link, reader, frames: Allowance::new(limits::FRAMES), out: Vec::new() };
+    let mut client = Client { link, reader, frames: limits::FRAMES, out: Vec::new() };
     let Err(end) = client.visit(&lobby).await;
     match end {
         End::Gone(error) => tracing::debug!(%error, "a TCP client is gone"),
@@ -86,7 +86,7 @@ type Forever = Result<std::convert::Infallible, End>;
 struct Client {
     link: Link,
     reader: FrameReader,
-    frames: Allowance,
+    frames: Budget,
     out: Vec<u8>,
 }
 
@@ -186,9 +186,9 @@ impl Client {
             return Ok(None);
         };
         metrics::MESSAGES.add(1);
-        if !self.frames.take(1.0, now) {
+        if !self.frames.spend(now, 1.0) {
             metrics::TOO_FAST.add(1);
-            let message = format!("send at most {} frames a second", limits::FRAMES.each_second);
+            let message = format!("send at most {} frames a second", limits::FRAME_RATE);
             return Err(End::Refused(Refusal::new(0, code::TOO_FAST, message)));
         }
         Ok(Some(Request::read(frame)))

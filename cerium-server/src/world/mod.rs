@@ -7,6 +7,7 @@ mod sync;
 use std::future::ready;
 use std::sync::Arc;
 
+use cerium_net::Budget;
 use cerium_net::world::{Ground, Hello, Motion, Player, Refused, Welcome};
 use serde::{Deserialize, Serialize};
 use serde_json::value::{RawValue, to_raw_value};
@@ -15,7 +16,6 @@ use tokio::sync::{Notify, mpsc};
 use tokio::time::timeout;
 
 use self::referee::{RULES, Referee, standing};
-use crate::allowance::Allowance;
 use crate::lobby::{Denied, Entry, Eviction, Lobby, Member, Seat};
 use crate::sockets::{self, Endpoint};
 use crate::{clock, limits, metrics, text};
@@ -33,7 +33,7 @@ pub struct Walker {
 struct Local {
     socket: SocketRef,
     referee: Referee,
-    moves: Allowance,
+    moves: Budget,
     /// The square whose packets the socket gets.
     square: Option<sync::Square>,
 }
@@ -129,10 +129,10 @@ impl World {
         let Entry { seat, account, evicted } = self.lobby.enter(&device).await.map_err(denied)?;
 
         let (id, motion) = (account.id, self.start(account.id, account.place));
-        let (referee, moves) = (Referee::new(&motion), Allowance::new(limits::MOVES));
+        let (referee, moves) = (Referee::new(&motion), limits::MOVES);
         let local = Local { socket: socket.clone(), referee, moves, square: None };
         let player = Player { id, name, avatar, motion, age: 0 };
-        seat.sit(Walker { player, moved: 0.0, local: Some(local) }, account);
+        seat.sit(Walker { player, moved: -sync::STILL, local: Some(local) }, account);
         let players = seat.look(|me, seating, room| {
             let everyone = seating.members(room).map(|other| &other.player);
             everyone.filter(|other| is_near(&me.player, other)).cloned().collect()
@@ -150,7 +150,7 @@ impl World {
             Ok(why) = evicted => refusal(why, matches!(why, Eviction::Stopping)),
             () = visit.flooded.notified() => {
                 metrics::TOO_FAST.add(1);
-                refusal(format!("send at most {} moves a second", limits::MOVES.each_second), false)
+                refusal(format!("send at most {} moves a second", limits::MOVE_RATE), false)
             }
         })
     }
@@ -178,7 +178,7 @@ impl Visit {
         self.seat.with(|Walker { player, moved, local }| {
             let Some(local) = local else { return };
             *moved = now;
-            if !local.moves.take(1.0, now) {
+            if !local.moves.spend(now, 1.0) {
                 self.flooded.notify_one();
             } else if !local.referee.judge(&self.world.ground, &mut player.motion, claim, now) {
                 metrics::CORRECTIONS.add(1);

@@ -1,14 +1,12 @@
 //! Checks a player's moves against speed and ground.
 
+use cerium_net::Budget;
 use cerium_net::world::{Ground, Motion, Rules, Vector};
-
-use crate::allowance::Allowance;
-use crate::limits::Rate;
 
 pub const RULES: Rules = Rules { walk: 3.5, run: 8.0, jump: 7.5, gravity: 20.0, sight: 48.0 };
 
 /// Metres. Moves that the network held up for a second may arrive together.
-const STRIDE: Rate = Rate { each_second: RULES.run as f64 * 1.1, burst: RULES.run as f64 * 1.25 };
+const STRIDE: Budget = Budget::new(RULES.run as f64 * 1.1, 1.15);
 const JUMP_HEIGHT: f32 = RULES.jump * RULES.jump / (2.0 * RULES.gravity);
 /// A landing and the next jump may both fall between two moves, so this near counts as touching the ground.
 const TOUCH: f32 = 0.9;
@@ -18,7 +16,7 @@ const SINK: f32 = 0.3;
 const LONGEST_FLIGHT: f64 = 3.0;
 
 pub struct Referee {
-    stride: Allowance,
+    stride: Budget,
     /// The highest ground under the player since they last touched it.
     launch: f32,
     flight: f64,
@@ -38,7 +36,7 @@ fn round(value: f32) -> f32 {
 
 impl Referee {
     pub fn new(start: &Motion) -> Self {
-        Self { stride: Allowance::new(STRIDE), launch: start.position.y, flight: 0.0, judged: 0.0 }
+        Self { stride: STRIDE, launch: start.position.y, flight: 0.0, judged: 0.0 }
     }
 
     /// Replaces `motion` by the move, tidied. If the move is impossible, it stands the player where they were.
@@ -74,7 +72,7 @@ impl Referee {
         [to.x, to.z].iter().all(|along| along.abs() <= ground.reach())
             && (floor - SINK..=self.launch + JUMP_HEIGHT + TOUCH).contains(&to.y)
             && self.flight <= LONGEST_FLIGHT
-            && self.stride.take((to.x - from.x).hypot(to.z - from.z).into(), now)
+            && self.stride.spend(now, (to.x - from.x).hypot(to.z - from.z).into())
     }
 }
 

@@ -6,20 +6,20 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use cerium_net::world::Player;
+use cerium_net::world::{Ground, Motion, Player};
 use foldhash::{HashMap, HashSet};
 use serde_json::value::{RawValue, to_raw_value};
 use socketioxide::SocketIo;
 use tokio::time::{MissedTickBehavior, interval};
 
-use super::referee::RULES;
+use super::referee::{RULES, standing};
 use super::{Walker, World};
 use crate::clock;
-use crate::lobby::{RoomId, Seating};
+use crate::lobby::RoomId;
 
 const TICK: Duration = Duration::from_millis(100);
-/// Seconds without a move, after which others should stop carrying a player on.
-const STILL: f64 = 1.0;
+/// Seconds without a move, after which a player is shown standing.
+pub const STILL: f64 = 1.0;
 
 pub type Square = [i32; 2];
 
@@ -45,7 +45,7 @@ pub async fn run(world: Arc<World>, io: SocketIo) {
         ticks.tick().await;
         let (rooms, before) = (Vec::from_iter(world.lobby.seating().room_ids()), std::mem::take(&mut known));
         for room in rooms {
-            let packets = packets(&mut world.lobby.seating(), room, &before, &mut known);
+            let packets = packets(&world, room, &before, &mut known);
             for (square, players) in packets {
                 // Volatile: a client that falls behind gets the newest, and no backlog.
                 _ = io.to(channel(room, square)).volatile().emit("sync", &players).await;
@@ -56,25 +56,25 @@ pub async fn run(world: Arc<World>, io: SocketIo) {
     }
 }
 
-fn aged(player: &Player, seconds: f64) -> Player {
+fn aged(player: &Player, seconds: f64, ground: &Ground) -> Player {
     let mut player = player.clone();
     if seconds < STILL {
         player.age = (seconds * 1000.0) as u16;
     } else {
-        let motion = &mut player.motion;
-        (motion.velocity, motion.is_idling, motion.is_running) = (Default::default(), true, false);
+        let Motion { position, direction, .. } = player.motion;
+        player.motion = standing(ground, [position.x, position.z], direction);
     }
     player
 }
 
 /// The packet for each square with a player of this node. It also announces those who were not there `before`.
 fn packets(
-    seating: &mut Seating<Walker>,
+    world: &World,
     room: RoomId,
     before: &HashSet<i64>,
     known: &mut HashSet<i64>,
 ) -> Vec<(Square, Box<RawValue>)> {
-    let (now, mut watched) = (clock::seconds(), HashSet::default());
+    let (mut seating, now, mut watched) = (world.lobby.seating(), clock::seconds(), HashSet::default());
     seating.change_locals(room, |Walker { player, local, .. }| {
         let Some(local) = local else { return };
         let square = square(player);
@@ -87,7 +87,8 @@ fn packets(
 
     let mut squares = HashMap::<Square, Vec<Box<RawValue>>>::default();
     for Walker { player, moved, .. } in seating.members(room) {
-        let encoded = to_raw_value(&aged(player, now - moved)).expect("plain fields always encode");
+        let encoded =
+            to_raw_value(&aged(player, now - moved, &world.ground)).expect("plain fields always encode");
         if known.insert(player.id) && !before.contains(&player.id) {
             let sees =
                 |other: &&Walker| other.player.id != player.id && super::is_near(&other.player, player);
