@@ -9,20 +9,12 @@ use cerium::{Choice, INSIGHTS, Options, ViewChoice};
 use cerium_demos::{DEMOS, Demo};
 use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
 
+use crate::examples;
 use crate::values::*;
-
-const EXAMPLES: &str = "Examples:
-  cerium demo
-  cerium demo --list
-  cerium view ship.glb
-  cerium render ship.glb --output ship.png --eye=0,2,5 --target=0,0,0
-  cerium render knight.glb --output walk.gif --clip Walk --size 480x480
-  cerium render ship.obj --output tiles.png --show tiles
-  cerium bench ship.glb --scale both";
 
 /// Draws 3D scenes on the CPU, as tasks in 256 KB local stores
 #[derive(Parser)]
-#[command(name = "cerium", version, after_help = EXAMPLES)]
+#[command(name = "cerium", version, after_help = examples::ALL)]
 pub struct Arguments {
     #[command(subcommand)]
     pub command: Command,
@@ -31,17 +23,36 @@ pub struct Arguments {
 #[derive(Subcommand)]
 pub enum Command {
     /// Play a demo; with no display, write a picture of it
+    #[command(after_help = examples::DEMO)]
     Demo(Play),
     /// Show a scene in a window, and again whenever its file is saved
+    #[command(after_help = examples::VIEW)]
     View(View),
     /// Draw a frame of a scene to a PNG, or a clip or a turntable to a GIF
+    #[command(after_help = examples::RENDER)]
     Render(Render),
     /// Time a scene's frames; with no file, a built-in scene's
+    #[command(after_help = examples::BENCH)]
     Bench(Bench),
     /// Say what a scene file holds
+    #[command(after_help = examples::INFO)]
     Info(Info),
     /// Write a scene as Cerium XML, with each image once
+    #[command(after_help = examples::CONVERT)]
     Convert(crate::convert::Convert),
+    /// Start a game of your own: a small playable one, with a model and a test
+    #[command(after_help = examples::NEW)]
+    New(crate::new::New),
+    /// Learn parallel programming: hand out, check and grade the labs
+    #[command(after_help = examples::LAB)]
+    Lab(crate::lab::Labs),
+    /// Print a script that makes a shell complete this command's arguments
+    #[command(after_help = examples::COMPLETIONS)]
+    Completions {
+        /// Which shell
+        #[arg(ignore_case = true)]
+        shell: clap_complete::Shell,
+    },
 }
 
 #[derive(Args)]
@@ -266,7 +277,7 @@ impl Command {
         match self {
             Self::View(View { file, .. }) | Self::Render(Render { file, .. }) => Some(file),
             Self::Bench(Bench { file, .. }) => file.as_ref(),
-            Self::Demo(_) | Self::Info(_) | Self::Convert(_) => None,
+            _ => None,
         }
     }
 
@@ -278,7 +289,7 @@ impl Command {
             Self::View(View { output, scaled, .. }) => (output.as_ref(), &scaled.drawing),
             Self::Render(Render { output, scaled, .. }) => (Some(output), &scaled.drawing),
             Self::Bench(Bench { output, drawing, .. }) => (output.as_ref(), drawing),
-            Self::Info(_) | Self::Convert(_) => return None,
+            _ => return None,
         };
         let real = |path: Option<&PathBuf>| path?.canonicalize().ok();
         if drawing.eye.is_some() && drawing.eye == drawing.target {

@@ -4,7 +4,10 @@ mod arguments;
 mod bench;
 mod convert;
 mod demo;
+mod examples;
 mod info;
+mod lab;
+mod new;
 mod progress;
 mod show;
 mod values;
@@ -30,6 +33,9 @@ fn main() -> ExitCode {
         Command::Bench(arguments) => bench::run(arguments),
         Command::Info(arguments) => info::run(arguments),
         Command::Convert(arguments) => convert::run(arguments),
+        Command::Completions { shell } => Ok(completions(shell)),
+        Command::New(arguments) => return new::run(arguments).unwrap_or_else(lab::fail),
+        Command::Lab(arguments) => return lab::run(arguments).unwrap_or_else(lab::fail),
     };
     match report.map(|report| std::io::stdout().write_all(report.as_bytes())) {
         Err(error @ Error::NoWindow(_)) => fail(format_args!("{error}; `cerium render` draws without one")),
@@ -43,6 +49,12 @@ fn main() -> ExitCode {
         Ok(Err(error)) if error.kind() != ErrorKind::BrokenPipe => fail(error),
         Ok(_) => ExitCode::SUCCESS,
     }
+}
+
+fn completions(shell: clap_complete::Shell) -> String {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Arguments::command(), "cerium", &mut script);
+    String::from_utf8_lossy(&script).into_owned()
 }
 
 fn fail(error: impl std::fmt::Display) -> ExitCode {

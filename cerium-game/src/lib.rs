@@ -63,6 +63,10 @@ struct Readme;
 #[doc = include_str!("../../docs/scenes.md")]
 struct Scenes;
 
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/first-game.md")]
+struct FirstGame;
+
 /// What nearly every game needs.
 pub mod prelude {
     pub use cerium_render::Spokes;

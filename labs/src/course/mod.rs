@@ -1,0 +1,42 @@
+//! Handing out, checking and grading: all that `cerium lab` and `cerium new` do, but the printing.
+
+mod cargo;
+mod files;
+mod folder;
+mod grade;
+mod lab;
+mod new_game;
+mod screen;
+mod source;
+mod supervise;
+
+use std::io;
+use std::path::PathBuf;
+
+pub use self::folder::{Checked, Folder, Progress, USUAL_LIMIT};
+pub use self::grade::{Grade, Grading};
+pub use self::lab::{LABS, Lab};
+pub use self::new_game::new_game;
+
+/// What can stop the command. A student's mistake is no error, but a [`Verdict`](crate::Verdict).
+#[derive(Debug, thiserror::Error)]
+#[allow(missing_docs, reason = "each variant's message explains it and its fields")]
+pub enum Error {
+    #[error("{}: {cause}", file.display())]
+    File { file: PathBuf, cause: io::Error },
+    #[error("{} is not empty, and nothing is ever overwritten; name a new folder", .0.display())]
+    NotEmpty(PathBuf),
+    #[error("there are no labs here; go into their folder, or make one with `cerium lab start`")]
+    NoLabs,
+    #[error("{} holds no folders; it needs one for each student", .0.display())]
+    NoStudents(PathBuf),
+    #[error("this `cerium` was built from {}, which is gone; install it again", .0.display())]
+    SourceGone(PathBuf),
+    #[error("could not run `cargo` ({0}); Rust must be installed, and on the PATH")]
+    NoCargo(io::Error),
+    #[error("could not {doing}:\n{said}")]
+    Cargo { doing: &'static str, said: String },
+}
+
+/// The result of most calls here.
+pub type Result<T = ()> = std::result::Result<T, Error>;
