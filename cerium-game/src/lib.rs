@@ -78,8 +78,8 @@ pub mod prelude {
     pub use cerium_render::shader::{Float, Float3, Pixel, PixelShader, Simd, Vertex, VertexShader};
     pub use cerium_render::{Align, Canvas, Font, Pen, Sprite, SpriteStyle, TextStyle};
     pub use cerium_render::{Alpha, Camera, Filter, Lens, Light, LightKind, Material, Mesh, Wrap};
-    pub use cerium_scene::{Actor, Kind, Neighbour, Spawn, Touch, coast};
     pub use cerium_render::{Fog, Particles, Shadows, Sky};
+    pub use cerium_scene::{Actor, Kind, Neighbour, Spawn, Touch, coast};
     pub use cerium_scene::{Burst, ParticlesId};
     pub use cerium_scene::{Character, Collider, Contact, Hit, MeshCollider, Ray};
     pub use cerium_scene::{Model, ModelId, Node, NodeId, Play, Scene, Shape, Texture, Transform};

@@ -3,6 +3,7 @@
 mod canvas;
 mod coverage;
 mod cutting;
+mod effects;
 mod faults;
 mod golden;
 mod insight;

@@ -3,6 +3,7 @@
 use cerium_core::{Buffer, Config, Scheduler, TaskManager};
 use cerium_render::glam::{Affine3A, Vec2, Vec3, Vec4};
 use cerium_render::{Camera, Draw, Lens, Material, Mesh, Meshlets, Picture, Renderer, Settings, Tapestry};
+use cerium_render::{Lamp, Sky, Surroundings};
 
 pub type Image = image::RgbaImage;
 
@@ -17,6 +18,9 @@ pub struct Stage {
     pub size: [u32; 2],
     pub camera: Camera,
     pub settings: Settings,
+    pub surroundings: Surroundings,
+    pub sky: Option<Sky>,
+    pub lamps: Vec<Lamp>,
     pub images: Vec<Image>,
     pub objects: Vec<Object>,
 }
@@ -27,7 +31,16 @@ impl Stage {
         let centre = Vec3::new(width as f32 / 2.0, height as f32 / -2.0, 0.0);
         let lens = Lens::Orthographic { half_height: -centre.y, near: 1.0, far: 128.0 };
         let camera = Camera::looking(centre.with_z(64.0), centre, lens);
-        Self { size: [width, height], camera, settings: Settings::default(), images: vec![], objects: vec![] }
+        Self {
+            size: [width, height],
+            camera,
+            settings: Settings::default(),
+            surroundings: Surroundings::default(),
+            sky: None,
+            lamps: vec![],
+            images: vec![],
+            objects: vec![],
+        }
     }
 
     /// Stretches a [`grid`] over the whole picture.
@@ -57,6 +70,9 @@ impl Rig {
     pub fn with_workers(stage: &Stage, workers: usize, scheduler: Scheduler) -> Self {
         let mut tasks = TaskManager::new(Config { workers, scheduler, ..Config::default() }).unwrap();
         let mut renderer = Renderer::new(&mut tasks);
+        let sky = stage.sky.as_ref().map(|sky| renderer.add_tapestry(&mut tasks, sky.tapestry()).unwrap());
+        renderer.surroundings = Surroundings { sky, ..stage.surroundings };
+        tasks.extend(renderer.lamps(), &stage.lamps).unwrap();
         let tapestries =
             stage.images.iter().map(|image| Tapestry::new(image.width(), image.height(), image).unwrap());
         let tapestries: Vec<_> =

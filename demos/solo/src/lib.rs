@@ -1,6 +1,7 @@
 //! Cerium's single-player demos. They use only what any game can.
 
 mod belt;
+mod ocean;
 mod universe;
 
 use cerium::prelude::*;
@@ -28,4 +29,4 @@ impl Demo {
 }
 
 /// Every demo. The first is the default.
-pub const DEMOS: &[Demo] = &[universe::DEMO];
+pub const DEMOS: &[Demo] = &[universe::DEMO, ocean::DEMO];
