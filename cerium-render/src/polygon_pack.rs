@@ -16,9 +16,7 @@ pub const Y: usize = 1;
 pub const DEPTH: usize = 2;
 /// The planes from here on are the [`Varyings`].
 pub const VARYINGS: usize = 3;
-pub const MAX_PLANES: usize = VARYINGS + 2 + 2 * MAX_TINTS;
-/// Red, green, blue and alpha, and then a pixel shader's normal.
-pub const MAX_TINTS: usize = 7;
+pub const MAX_PLANES: usize = VARYINGS + 2 + 2 * (4 + 3);
 
 pub const HEADER_WORDS: usize = size_of::<Header>() / 4;
 /// Room for the largest pack, and for reading or writing a whole vector at its last word.
@@ -130,29 +128,29 @@ impl Header {
 pub struct Varyings {
     /// 2 with a texture or a pixel shader, else 0.
     pub uvs: u8,
-    /// 7 with a pixel shader, 4 with colours, 1 for light alone, else 0.
+    /// 4 with colours, 1 for light alone, else 0.
     pub tints: u8,
-    /// 2 if the back has tints of its own, else 1.
-    pub sides: u16,
+    /// 3 with a pixel shader, else 0. They follow the tints.
+    pub normals: u8,
+    /// 2 if the back has tints and normals of its own, else 1.
+    pub sides: u8,
 }
 
 impl Varyings {
     #[inline(always)]
     pub fn new(paint: &Paint, coloured: bool) -> Self {
-        if paint.is_shaded() {
-            return Self { uvs: 2, tints: MAX_TINTS as u8, sides: 1 + u16::from(paint.is_two_sided()) };
-        }
         Self {
-            uvs: 2 * u8::from(paint.is_textured()),
+            uvs: 2 * u8::from(paint.is_textured() || paint.is_shaded()),
             tints: if coloured { 4 } else { paint.is_lit().into() },
-            sides: 1 + u16::from(paint.is_lit() && paint.is_two_sided()),
+            normals: 3 * u8::from(paint.is_shaded()),
+            sides: 1 + u8::from((paint.is_lit() || paint.is_shaded()) && paint.is_two_sided()),
         }
     }
 
     /// The first plane of the front's tints (side 0) or the back's.
     #[inline(always)]
     pub fn tint(self, side: usize) -> usize {
-        VARYINGS + self.uvs as usize + side * self.tints as usize
+        VARYINGS + self.uvs as usize + side * (self.tints + self.normals) as usize
     }
 
     /// How many planes the pack has.

@@ -10,7 +10,6 @@ use crate::shadow::Shadow;
 use crate::shot::{Haze, Shot};
 use crate::view::Transform;
 
-/// Each of these needs all four tints.
 #[derive(Clone, Copy)]
 pub struct Effects<'a> {
     /// Whether a vertex shader gave it colours.
@@ -34,9 +33,15 @@ impl<'a> Effects<'a> {
         Self { tinted: false, haze, shadow, in_daylight, has_normals: paint.is_shaded(), opaque }
     }
 
+    /// Whether it takes all four tints.
+    #[inline(always)]
+    pub fn need_colour(&self) -> bool {
+        self.tinted || self.haze.is_some() || self.shadow.is_some()
+    }
+
     #[inline(always)]
     pub fn any(&self) -> bool {
-        self.tinted || self.haze.is_some() || self.shadow.is_some() || self.has_normals
+        self.need_colour() || self.has_normals
     }
 }
 
@@ -74,7 +79,7 @@ pub fn apply<S: Simd>(
                 );
             }
             if effects.has_normals {
-                each!(3, |axis| store::<S>(&mut planes[4 + axis][line], normal[axis] * sign));
+                each!(3, |axis| store::<S>(&mut planes[varyings.tints as usize + axis][line], normal[axis] * sign));
             }
         }
     }

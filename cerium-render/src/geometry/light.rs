@@ -93,7 +93,7 @@ pub fn fill_varyings<S: Simd>(
     }
     if varyings.tints < 4 {
         // A plane too many does no harm.
-        each!(2, |side| store::<S>(&mut vertices.planes[varyings.tint(0) + side][line], lights[side][0]));
+        each!(2, |side| store::<S>(&mut vertices.planes[varyings.tint(side)][line], lights[side][0]));
         return;
     }
     each!(4, |channel| {

@@ -39,7 +39,7 @@ pub fn fill<S: Simd>(
         let plane = match index {
             Y => &vertices.shared,
             _ if index < header.varyings.tint(0) => &vertices.planes[index],
-            _ => &vertices.planes[index + side * header.varyings.tints as usize],
+            _ => &vertices.planes[index - header.varyings.tint(0) + header.varyings.tint(side)],
         };
         let to = words[header.plane(index)..]
             .first_chunk_mut::<{ MAX_VERTICES + LANES }>()

@@ -37,6 +37,12 @@ pub fn store_strip<S: Simd>(words: &mut [i32], lanes: impl Bytes<Bytes = <Ints<S
     lanes.bitcast::<Ints<S>>().split().0.store_slice(&mut words[..LANES / 2]);
 }
 
+/// A whole line, from the function that gives each of its strips from the lane where that starts.
+#[inline(always)]
+pub fn join_strips<S: Simd>(strip: impl Fn(usize) -> Floats<S>) -> Floats<S> {
+    if strips::<S>() == 1 { strip(0) } else { strip(0).split().0.combine(strip(LANES / 2).split().0) }
+}
+
 /// One of the strips in `lines`, whose number wraps round.
 #[inline(always)]
 pub fn strip_of<S: Simd, const N: usize>(s: S, lines: &[Line; N], strip: usize) -> Ints<S> {

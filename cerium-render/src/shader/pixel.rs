@@ -5,7 +5,7 @@ use crate::lanes::*;
 use crate::material::{Coat, Paint};
 use crate::shot::Shot;
 use crate::sky;
-use crate::span::{REGION, Surface};
+use crate::span::{DEPTH, NORMAL, OVER_W, Probe, REGION, Reader, Surface, TINT, UV};
 use crate::view::Transform;
 use fearless_simd::{Level, dispatch};
 use glam::{Vec3, Vec4};
@@ -13,6 +13,9 @@ use std::any::TypeId;
 
 /// Colours the pixels of whatever has a material [with it](crate::Material::with_pixel_shader).
 pub trait PixelShader: 'static {
+    /// 1, 2 or 4: how many pixels in a row share one result. A wider shader is quicker, and outlines stay sharp.
+    const WIDTH: u32 = 1;
+
     /// Changes sixteen pixels. Mark it `#[inline(always)]`.
     fn pixel<S: Simd>(pixel: &mut Pixel<S>);
 }
@@ -50,6 +53,7 @@ pub struct Pixel<'a, S: Simd> {
     scales: Ints<S>,
     paint: &'a Paint,
     shot: &'a Shot,
+    probe: &'a mut Probe,
     read: &'a mut Reader<'a>,
 }
 
@@ -74,7 +78,8 @@ impl<S: Simd> Pixel<'_, S> {
     fn sample(&mut self, paint: &Paint, [u, v]: [Floats<S>; 2], scales: Ints<S>) -> (Float3<S>, Float<S>) {
         let mut texels = [-1; LANES];
         if paint.is_textured() {
-            (self.read)(paint, &[*u.bitcast::<Ints<S>>(), *v.bitcast::<Ints<S>>(), *scales], &mut texels);
+            self.probe.set(0, [u, v], scales);
+            (self.read)(paint, self.probe, &mut texels);
         }
         unpack(load(u.simd, &texels))
     }
@@ -100,50 +105,57 @@ pub struct PixelProgram(pub(crate) Program<Run>);
 impl PixelProgram {
     /// Compiles `T` for every instruction set.
     pub fn of<T: PixelShader>() -> Self {
-        let run: Run = |level, work| dispatch!(level, s => shade::<T, _>(s, work));
+        const { assert!(matches!(T::WIDTH, 1 | 2 | 4), "a pixel shader's WIDTH must be 1, 2 or 4") };
+        let run = Run { shade: |level, work| dispatch!(level, s => shade::<T, _>(s, work)), width: T::WIDTH };
         Self(Program { id: TypeId::of::<T>(), run })
     }
 }
 
-pub type Run = fn(Level, Work);
-
-/// From a paint, and lines of u, v and scale, to a line of texels. It is called, not inlined, so that a game
-/// does not compile the tile cache again for each of its shaders.
-pub type Reader<'a> = dyn FnMut(&Paint, &[Line; 3], &mut Line) + 'a;
+#[derive(Clone, Copy, Debug)]
+pub struct Run {
+    pub shade: fn(Level, Work),
+    pub width: u32,
+}
 
 /// A batch in the store, whose colours are to change in place.
 pub struct Work<'a> {
-    pub surface: &'a [Surface],
+    pub surface: Surface<'a>,
     pub colours: &'a mut [Line],
     /// The region's top left pixel.
     pub origin: [i32; 2],
-    pub paint: &'a Paint,
     pub shot: &'a Shot,
+    pub probe: &'a mut Probe,
     pub read: &'a mut Reader<'a>,
 }
 
 #[inline(always)]
-fn shade<T: PixelShader, S: Simd>(s: S, Work { surface, colours, origin, paint, shot, read }: Work) {
+fn shade<T: PixelShader, S: Simd>(s: S, Work { surface, colours, origin, shot, probe, read }: Work) {
     align_stack();
-    let (to_world, view, opaque) =
-        (Transform::splat(s, &shot.pixel_to_world), &shot.view, paint.coat() == Coat::Opaque);
-    for (surface, colours) in surface.iter().zip(colours) {
-        let (names, usual) = (load(s, &surface.names), load(s, colours));
+    let (to_world, view, paint) = (Transform::splat(s, &shot.pixel_to_world), &shot.view, surface.paint);
+    let (opaque, spread) = (paint.coat() == Coat::Opaque, f32::from(view.perspective));
+    for (line, colours) in surface.names.iter().zip(colours) {
+        let (names, usual) = (load(s, line), load(s, colours));
         let [x, y] = each!(2, |axis| {
             let within = names >> (axis as u32 * REGION.ilog2()) & (REGION as i32 - 1);
             (within + origin[axis]).to_float::<Floats<S>>()
         });
-        let ((colour, alpha), distance) = (unpack(usual), view.distance(load_floats(s, &surface.depth)));
-        let spread = if view.perspective { 1.0 } else { 0.0 };
+        let ((colour, alpha), distance) = (unpack(usual), view.distance(surface.at(s, DEPTH, line)));
+        let w = 1.0 / surface.at(s, OVER_W, line);
+        let base = each!(3, |channel| float(s, f32::from(paint.tint[channel]) / f32::from(i16::MAX)));
+        let light = match surface.tints {
+            0 => base,
+            1 => each!(3, |channel| base[channel] * (surface.at(s, TINT, line) * w)),
+            _ => each!(3, |channel| surface.at(s, TINT + channel, line) * w),
+        };
         let mut pixel = Pixel {
             colour,
             alpha: if opaque { alpha.like(1.0) } else { alpha },
-            light: unpack(load(s, &surface.light)).0,
+            light: Float3::from_lanes(light),
             position: Float3::from_lanes(to_world.point(view.unproject([x, y], distance))),
-            normal: Float3::from_lanes(unit(each!(3, |axis| load_floats(s, &surface.normal[axis])))),
+            normal: Float3::from_lanes(unit(each!(3, |axis| surface.at(s, NORMAL + axis, line)))),
             to_eye: -Float3::from_lanes(unit(to_world.vector([x * spread, y * spread, float(s, 1.0)]))),
-            u: Float(load_floats(s, &surface.uv[0])),
-            v: Float(load_floats(s, &surface.uv[1])),
+            u: Float(surface.at(s, UV, line) * w),
+            v: Float(surface.at(s, UV + 1, line) * w),
             x: Float(x),
             y: Float(y),
             distance: Float(distance),
@@ -153,6 +165,7 @@ fn shade<T: PixelShader, S: Simd>(s: S, Work { surface, colours, origin, paint, 
             scales: names >> 12 & 15,
             paint,
             shot,
+            probe: &mut *probe,
             read: &mut *read,
         };
         T::pixel(&mut pixel);

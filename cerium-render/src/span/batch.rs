@@ -1,10 +1,10 @@
 //! Short spans of one brush, with their pixels packed into full strips for shading.
 
 use super::colour::{Colours, Tint};
-use super::planes::{DEPTH, OVER_W, PLANES, Plane, Planes, TINT, UV};
-use super::region::{REGION, RGB, strip_xs, strips_of};
+use super::planes::{DEPTH, NORMAL, OVER_W, PLANES, Plane, Planes, TINT, UV};
+use super::region::{REGION, RGB, Region, strip_xs, strips_of};
 use super::scale::scales;
-use super::shaded::{self, Surface};
+use super::shaded;
 use super::spans::{self, Spans};
 use super::{Brush, Canvas};
 use crate::lanes::*;
@@ -79,47 +79,38 @@ impl Batch {
         (self.pixel_count, self.span_count) = (0, 0);
     }
 
-    pub fn paint(&self) -> Paint {
-        self.brush.paint
+    /// What a pixel shader may ask of its pixels, and their colours once they are textured.
+    pub fn open(&mut self) -> (Surface<'_>, &mut [Line]) {
+        let Self { samples, tints, ramps, brush, pixel_count, .. } = self;
+        let names = &samples.names.as_chunks().0[..pixel_count.div_ceil(LANES)];
+        (Surface { names, paint: &brush.paint, tints: brush.tints, ramps }, tints[0].as_chunks_mut().0)
     }
+}
 
-    /// How many lines its pixels fill.
-    pub fn lines(&self) -> usize {
-        self.pixel_count.div_ceil(LANES)
-    }
+/// A batch, as its pixel shader reads it. What the shader does not use is never worked out.
+#[derive(Clone, Copy)]
+pub struct Surface<'a> {
+    pub names: &'a [Line],
+    pub paint: &'a Paint,
+    pub tints: usize,
+    ramps: &'a Ramps,
+}
 
-    /// Its pixels' colours, once they are textured.
-    pub fn colours(&mut self) -> &mut [Line] {
-        self.tints[0].as_chunks_mut().0
-    }
-
-    /// Tells a pixel shader about the lines from `first` on.
+impl Surface<'_> {
+    /// One plane's value at the pixels of some names.
     #[inline(always)]
-    pub fn describe<S: Simd>(&self, s: S, first: usize, surfaces: &mut [Surface]) {
-        for (names, surface) in self.samples.names.as_chunks::<LANES>().0[first..].iter().zip(surfaces) {
-            surface.names = *names;
-            for lane in (0..LANES).step_by(strip_lanes::<S>()) {
-                let (pixels, ramps) = ((names[lane], load_strip(s, &names[lane..])), &self.ramps);
-                let w = 1.0 / ramps.at(OVER_W, pixels);
-                store_strip::<S>(&mut surface.depth[lane..], ramps.at(DEPTH, pixels));
-                each!(2, |axis| store_strip::<S>(
-                    &mut surface.uv[axis][lane..],
-                    ramps.at(UV + axis, pixels) * w
-                ));
-                // A normal's length does not matter.
-                each!(3, |axis| store_strip::<S>(
-                    &mut surface.normal[axis][lane..],
-                    ramps.at(TINT + 4 + axis, pixels)
-                ));
-                let light = Tint::full(s).varied(
-                    4,
-                    #[inline(always)]
-                    |i| ramps.at(TINT + i, pixels) * w,
-                );
-                store_strip::<S>(&mut surface.light[lane..], Colours::white(s).tinted(light).pack());
-            }
-        }
+    pub fn at<S: Simd>(&self, s: S, which: usize, names: &Line) -> Floats<S> {
+        join_strips(#[inline(always)] |lane| self.ramps.at(which, (names[lane], load_strip(s, &names[lane..]))))
     }
+}
+
+/// The first pixel of each run of `width`, from the first run that shows to the last. It is shaded for them all.
+#[inline(always)]
+fn leaders<S: Simd>(shows: Ints<S>, width: u32) -> Ints<S> {
+    let mut up_to_last = shows;
+    each!(4, |step| up_to_last |= up_to_last >> (1 << step));
+    let from_first = shows | -shows;
+    up_to_last & (from_first >> (width - 1)) & if width == 2 { 0x5555 } else { 0x1111 }
 }
 
 impl Canvas<'_> {
@@ -133,7 +124,8 @@ impl Canvas<'_> {
         spans: &[i32],
         count: usize,
     ) -> Result {
-        if (self.batch.brush.material, self.batch.brush.tints) != (brush.material, brush.tints) {
+        let look = |brush: &Brush| (brush.material, brush.tints, brush.paint.tint);
+        if look(&self.batch.brush) != look(brush) {
             shade(s, self)?;
         }
         for first in (0..count).step_by(strip_lanes::<S>()) {
@@ -176,6 +168,9 @@ impl Batch {
         for tint in 0..brush.tints {
             ramps.add(TINT + tint, place);
         }
+        for axis in 0..if paint.is_shaded() { 3 } else { 0 } {
+            ramps.add(NORMAL + axis, place);
+        }
         if paint.coat() == Coat::CutOut || paint.is_shaded() {
             ramps.add(DEPTH, place);
             store_strip::<S>(&mut self.draws[first..], int(s, brush.draw));
@@ -183,8 +178,9 @@ impl Batch {
 
         let names = (lane_numbers(s) + first as i32) << 16 | scale << 12 | spans.line() << 4;
         let mut pixels = self.pixel_count;
-        for (&span, &name) in self.spans[first..first + count].iter().zip(&*load_strip(s, &*names)) {
-            let shows = spans::unpack(span).1;
+        let shows = spans.0 >> 16 & 0xffff;
+        let listed = if brush.width > 1 { leaders(shows, brush.width) } else { shows };
+        for (&shows, &name) in (*load_strip(s, &*listed))[..count].iter().zip(&*load_strip(s, &*names)) {
             append_numbers(s, &mut self.samples.names[pixels..], name, shows as u16);
             pixels += shows.count_ones() as usize;
         }
@@ -245,41 +241,51 @@ fn shade_pixels<S: Simd>(s: S, canvas: &mut Canvas) -> Result {
     }
 
     let (batch, region) = (&mut *canvas.batch, &mut *canvas.region);
-    let Batch { samples, tints: [colours, _], spans, ramps, draws, brush, span_count, .. } = &*batch;
-    let (coat, cutoff, glows) = (brush.paint.coat(), brush.paint.cutoff(), brush.paint.glows());
-    if coat == Coat::Opaque {
-        samples.names[..count]
-            .iter()
-            .zip(colours)
-            .for_each(|(&name, &colour)| region.dot(name as usize, colour));
+    let (names, colours, spans) = (&batch.samples.names[..count], &batch.tints[0], &batch.spans[..batch.span_count]);
+    let mut first = 0;
+    if batch.brush.width > 1 {
+        let shift = batch.brush.width.ilog2();
+        for (index, &span) in spans.iter().enumerate() {
+            let (line, shows) = spans::unpack(span);
+            let [left, right] = [shows.trailing_zeros(), (shows | 1).ilog2()].map(|pixel| (pixel >> shift) as i32);
+            let leaders = load_strip(s, &colours[first..]);
+            for (strip, shows) in strips_of::<S>(line, shows) {
+                let pixels = lane_numbers(s) + (strip * strip_lanes::<S>() % LANES) as i32;
+                batch.paint(region, index, strip, mask(s, shows), pick_in_strip(leaders, (pixels >> shift) - left));
+            }
+            first += (right - left + 1) as usize;
+        }
+    } else if opaque {
+        names.iter().zip(colours).for_each(|(&name, &colour)| region.dot(name as usize, colour));
     } else {
-        let mut first = 0;
-        for (i, &span) in spans[..*span_count].iter().enumerate() {
+        for (index, &span) in spans.iter().enumerate() {
             let (line, shows) = spans::unpack(span);
             for (strip, shows) in strips_of::<S>(line, shows) {
-                let (shows, pixels) =
-                    (mask(s, shows), (shows & first_lanes(strip_lanes::<S>())).count_ones());
-                let colours = Colours::unpack(load_strip(s, &colours[first..]).expand(shows));
-                if coat == Coat::Blend {
-                    region.blend(strip, shows, colours, glows);
-                } else {
-                    let [start, step] =
-                        each!(2, |part| f32::from_bits(ramps.0[DEPTH][part][i].cast_unsigned()));
-                    let (kept, depth) = (colours.alpha().simd_ge(cutoff), strip_xs(s, strip) * step + start);
-                    region.cut_out(
-                        strip,
-                        shows & kept,
-                        (colours.pack() & RGB) | brush.share,
-                        depth,
-                        int(s, draws[i]),
-                    );
-                }
-                first += pixels as usize;
+                let pixels = mask(s, shows);
+                batch.paint(region, index, strip, pixels, load_strip(s, &colours[first..]).expand(pixels));
+                first += (shows & first_lanes(strip_lanes::<S>())).count_ones() as usize;
             }
         }
     }
     batch.clear();
     Ok(())
+}
+
+impl Batch {
+    /// Puts colours on the pixels that one span has in a strip of the region.
+    #[inline(always)]
+    fn paint<S: Simd>(&self, region: &mut Region, span: usize, strip: usize, pixels: Mask<S>, words: Ints<S>) {
+        let (s, colours, Brush { paint, share, .. }) = (words.simd, Colours::unpack(words), &self.brush);
+        match paint.coat() {
+            Coat::Opaque => region.cover(strip, pixels, words),
+            Coat::Blend => region.blend(strip, pixels, colours, paint.glows()),
+            Coat::CutOut => {
+                let [start, step] = each!(2, |part| f32::from_bits(self.ramps.0[DEPTH][part][span].cast_unsigned()));
+                let (kept, depth) = (colours.alpha().simd_ge(paint.cutoff()), strip_xs(s, strip) * step + start);
+                region.cut_out(strip, pixels & kept, (words & RGB) | *share, depth, int(s, self.draws[span]));
+            }
+        }
+    }
 }
 
 /// Colours the pixels from `first` on for which there are `texels`, and returns where it stopped.

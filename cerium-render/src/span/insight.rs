@@ -56,7 +56,7 @@ impl Insight {
         if self == Self::Overdraw {
             let veil =
                 Material { colour: Vec4::ONE.with_w(VEIL), alpha: Alpha::Blend, ..Material::default() };
-            (brush.paint, brush.tints) = (Paint::new(&veil, None), 0);
+            (brush.paint, brush.tints, brush.width) = (Paint::new(&veil, None), 0, 1);
         }
     }
 

@@ -3,7 +3,7 @@
 //! Pieces are shaded many at a time. Opaque ones wait until the region's visibility is settled, so that each
 //! pixel is shaded once.
 
-use super::planes::{DEPTH, Plane, Planes, TINT};
+use super::planes::{DEPTH, Plane, Planes};
 use super::polygons::{Pack, Polygons, Run};
 use super::region::{self, COLUMNS, REGION, Region, xs};
 use super::{Brush, Canvas, DEPTH_SLACK, Tools, batch, sliver, spans, stroke};
@@ -53,6 +53,12 @@ pub struct Piece {
 }
 
 impl Piece {
+    /// One that its polygon covers whole.
+    pub fn whole(shows: Line, polygon: usize, column: usize, top: usize) -> Self {
+        let extent = [column * LANES, (column + WIDE) * LANES - 1].map(|end| [end as i8; LANES]);
+        Self { shows, extent, polygon, column, top, padding: 0 }
+    }
+
     /// The region's number for its first strip.
     #[inline(always)]
     pub fn first_strip<S: Simd>(&self) -> usize {
@@ -103,6 +109,16 @@ pub fn draw<S: Simd>(s: S, canvas: &mut Canvas, tools: &mut Tools, pack: &Pack, 
 impl Queue {
     pub fn clear(&mut self) {
         (self.count, self.opaque) = ([0; 2], [0; 2]);
+    }
+
+    /// The planes of the first polygons, for pieces that are [`put`](Self::put) in.
+    pub fn first_planes(&mut self) -> &mut Planes {
+        &mut self.planes[0]
+    }
+
+    /// Lays a piece in an empty queue, without counting it. The caller shades it.
+    pub(super) fn put(&mut self, index: usize, piece: Piece, brush: Brush) {
+        (self.pieces[index], self.brushes[piece.polygon]) = (piece, brush);
     }
 
     /// What a piece is painted with, and the planes among which its polygon's are.
@@ -181,7 +197,7 @@ impl Queue {
             if let Some(light) = polygons.even_light(lane) {
                 self.brushes[polygon].dim(light);
             }
-            self.planes[polygon / LANES].copy_polygon(polygon, polygons.planes, lane, TINT + brush.tints);
+            self.planes[polygon / LANES].copy_polygon(polygon, polygons.planes, lane, brush.planes());
             self.count = [count, polygon + 1];
             if opaque {
                 self.opaque = self.count;

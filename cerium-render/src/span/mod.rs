@@ -24,6 +24,7 @@ mod scale;
 mod shaded;
 mod shadow;
 mod sieve;
+mod sky;
 mod sliver;
 mod small;
 mod spans;
@@ -32,8 +33,10 @@ mod tile_cache;
 mod tiles;
 mod window;
 
+pub use batch::Surface;
+pub use planes::{DEPTH, NORMAL, OVER_W, TINT, UV};
 pub use region::REGION;
-pub use shaded::Surface;
+pub use shaded::{Probe, Reader};
 
 use crate::Insight;
 use crate::lanes::*;
@@ -66,10 +69,22 @@ struct Brush {
     tints: usize,
     /// A cut-out needs its alpha, so all its pixels have this share of a shadow, in the top byte.
     share: i32,
-    padding: i32,
+    /// How many pixels in a row share one run of its pixel shader.
+    width: u32,
 }
 
 impl Brush {
+    /// For a paint that has no tints, shader or shadow.
+    fn plain(paint: Paint) -> Self {
+        Self { paint, material: u32::MAX, width: 1, ..Self::zeroed() }
+    }
+
+    /// How many planes its polygons have.
+    #[inline(always)]
+    fn planes(&self) -> usize {
+        if self.paint.is_shaded() { planes::PLANES } else { planes::TINT + self.tints }
+    }
+
     /// Mixes a light into the paint, so that it need not be interpolated.
     #[inline(always)]
     fn dim(&mut self, light: f32) {
@@ -137,8 +152,8 @@ impl<'a> Canvas<'a> {
 
     /// Call it once all that is solid is shaded.
     #[inline(always)]
-    fn add_air<S: Simd>(&mut self, s: S) -> Result {
-        if std::mem::take(&mut self.airless) { air::add(s, self) } else { Ok(()) }
+    fn add_air<S: Simd>(&mut self, s: S, queue: &mut large::Queue) -> Result {
+        if std::mem::take(&mut self.airless) { air::add(s, self, queue) } else { Ok(()) }
     }
 }
 
@@ -256,6 +271,7 @@ fn draw_bin<'a, S: Simd>(
                 if shot.casting {
                     brush.paint.keep_outline();
                 }
+                brush.width = shot.pixel_shaders.get(brush.paint.pixel_shader).map_or(1, |shader| shader.width);
             }
             (brush.material, brush.draw, brush.tints) =
                 (header.material, header.draw, header.varyings.tints.into());
@@ -267,7 +283,7 @@ fn draw_bin<'a, S: Simd>(
     }
     tools.queue.shade_all(s, canvas)?;
     batch::shade(s, canvas)?;
-    canvas.add_air(s)
+    canvas.add_air(s, &mut tools.queue)
 }
 
 #[inline(always)]
@@ -282,7 +298,7 @@ fn draw_pack<S: Simd>(
     let coat = tools.brush.paint.coat();
     if coat == Coat::Blend {
         tools.queue.shade_opaque(s, canvas)?;
-        canvas.add_air(s)?;
+        canvas.add_air(s, &mut tools.queue)?;
     }
     // Only blending cares about the order, and so lets a large polygon part the small ones.
     let [small, large] = pack.sift(s, lists, coat != Coat::Blend && !outlines);

@@ -4,14 +4,14 @@
 
 use crate::fill_rule::{SUBPIXELS, Triangles};
 use crate::lanes::*;
-use crate::polygon_pack::MAX_TINTS;
 use bytemuck::{Pod, Zeroable};
 
 pub const DEPTH: usize = 0;
 pub const OVER_W: usize = 1;
 pub const UV: usize = 2;
 pub const TINT: usize = 4;
-pub const PLANES: usize = TINT + MAX_TINTS;
+pub const NORMAL: usize = TINT + 4;
+pub const PLANES: usize = NORMAL + 3;
 
 /// A number that is `at + dy * y + dx * x` at pixel `(x, y)` of the region.
 #[derive(Clone, Copy)]

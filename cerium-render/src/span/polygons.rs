@@ -156,17 +156,18 @@ impl<'a, S: Simd> Polygons<'a, S> {
             }
         }
         let backs = (load_strip(self.s, self.words) & BACK).simd_ne(0);
-        for channel in 0..varyings.tints as usize {
+        for channel in 0..(varyings.tints + varyings.normals) as usize {
             let mut tint = as_floats(pack.at_corners(self.s, [varyings.tint(0) + channel], self.words)[0]);
             if varyings.sides == 2 && strip_bits(backs) != 0 {
                 let back = as_floats(pack.at_corners(self.s, [varyings.tint(1) + channel], self.words)[0]);
                 tint = each!(3, |i| backs.select(back[i], tint[i]));
             }
-            if varyings.tints == 1 {
+            if varyings.tints == 1 && channel == 0 {
                 let even = tint[0].simd_eq(tint[1]) & tint[0].simd_eq(tint[2]);
                 self.even_lights = even.select(tint[0], self.even_lights);
             }
-            self.planes.set(planes::TINT + channel, self.slopes.plane(each!(3, |i| tint[i] * over_w[i])));
+            let which = channel.checked_sub(varyings.tints.into()).map_or(planes::TINT + channel, |axis| planes::NORMAL + axis);
+            self.planes.set(which, self.slopes.plane(each!(3, |i| tint[i] * over_w[i])));
         }
     }
 }

@@ -1,6 +1,5 @@
 //! Hands a batch to its material's pixel shader, and reads textures for that and for the sky.
 
-use super::batch::Batch;
 use super::colour::Colours;
 use super::tile_cache::TileCache;
 use super::tiles::Tiles;
@@ -11,20 +10,6 @@ use crate::shader::pixel::Work;
 use bytemuck::{Pod, Zeroable};
 use cerium_core::Result;
 
-/// What a shader knows of sixteen pixels, besides their colours.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub struct Surface {
-    /// As in a batch.
-    pub names: Line,
-    pub depth: Line,
-    pub uv: [Line; 2],
-    pub normal: [Line; 3],
-    pub light: Line,
-}
-
-/// A shader works through a batch in helpings of this many lines.
-const HELPING: usize = 16;
 /// The most pixels that one [`Probe`] reads.
 pub const PROBE: usize = 8 * LANES;
 
@@ -66,34 +51,21 @@ pub fn read<S: Simd>(
     Ok(())
 }
 
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-struct Room {
-    surfaces: [Surface; HELPING],
-    probe: Probe,
-}
+/// Reads a paint's texture at the first line of a probe. It is called, not inlined, so that a game does not
+/// compile the tile cache again for each of its shaders.
+pub type Reader<'a> = dyn FnMut(&Paint, &mut Probe, &mut Line) + 'a;
 
 /// Lets the shader change the colours of a batch that is textured and lit.
-#[simd]
 #[inline(never)]
 pub fn run<S: Simd>(s: S, canvas: &mut Canvas) -> Result {
     let Canvas { batch, tile_cache, window, tiles, shot, origin, .. } = canvas;
-    let (batch, Room { surfaces, probe }): (&mut Batch, _) = (batch, borrow_room(*window));
-    let (paint, mut outcome) = (batch.paint(), Ok(()));
-    let Some(shader) = shot.pixel_shaders.get(paint.pixel_shader) else { return Ok(()) };
-    for first in (0..batch.lines()).step_by(HELPING) {
-        let surface = &mut surfaces[..HELPING.min(batch.lines() - first)];
-        batch.describe(s, first, surface);
-        let read = &mut |paint: &Paint, [u, v, scales]: &[Line; 3], texels: &mut Line| {
-            let places = [u, v, &scales.map(|scale| scale << 12)];
-            let Probe { uv: [u, v], names } = probe;
-            [u, v, names].into_iter().zip(places).for_each(|(to, line)| to[..LANES].copy_from_slice(line));
-            if outcome.is_ok() {
-                outcome = read(s, (tile_cache, *tiles), paint, probe, texels);
-            }
-        };
-        let colours = &mut batch.colours()[first..];
-        shader(s.level(), Work { surface, colours, origin: *origin, paint: &paint, shot, read });
-    }
+    let ((surface, colours), mut outcome) = (batch.open(), Ok(()));
+    let Some(shader) = shot.pixel_shaders.get(surface.paint.pixel_shader) else { return Ok(()) };
+    let read = &mut |paint: &Paint, probe: &mut Probe, texels: &mut Line| {
+        if let Err(error) = read(s, (tile_cache, *tiles), paint, probe, texels) {
+            outcome = Err(error);
+        }
+    };
+    (shader.shade)(s.level(), Work { surface, colours, origin: *origin, shot, probe: borrow_room(*window), read });
     outcome
 }

@@ -5,7 +5,7 @@
 
 use super::brushwork::{Brushwork, LINES, Subject};
 use super::large::{Piece, Queue, WIDE};
-use super::planes::{OVER_W, Planes, TINT, UV};
+use super::planes::{OVER_W, Planes, UV};
 use super::region::{COLUMNS, xs};
 use super::scale::scales;
 use super::spans::Spans;
@@ -42,7 +42,6 @@ pub struct Strokes {
 #[inline(never)]
 pub fn shade<S: Simd>(s: S, canvas: &mut Canvas, queue: &Queue, mut pieces: Range<usize>) -> Result {
     align_stack();
-    batch::shade(s, canvas)?;
     while !pieces.is_empty() {
         let mut count = 0;
         while count + LANES <= canvas.strokes.list.len()
@@ -68,7 +67,7 @@ pub fn shade<S: Simd>(s: S, canvas: &mut Canvas, queue: &Queue, mut pieces: Rang
             }
         }
     }
-    Ok(())
+    batch::shade(s, canvas)
 }
 
 /// Writes a piece's strokes, without their frames, and returns how many there are.
@@ -110,15 +109,17 @@ fn plan<S: Simd>(s: S, queue: &Queue, index: usize, scale_on: bool, strokes: &mu
 
 #[inline(always)]
 fn paint<S: Simd>(s: S, canvas: &mut Canvas, queue: &Queue, index: usize) -> Result {
-    let Strokes { brushwork, indices, list } = &mut *canvas.strokes;
-    let stroke = &list[index];
+    let stroke = &canvas.strokes.list[index];
     let piece = &queue.pieces[stroke.piece as usize];
     let (brush, planes) = queue.polygon_of(piece);
-    let strips = strips_with_any(load(s, &piece.shows) & mask(s, stroke.rows).to_vector());
     if brush.paint.is_shaded() || (brush.paint.is_textured() && stroke.frame.tiles() == 0) {
         let rows = stroke.rows;
         return scatter(s, canvas, queue, piece, rows);
     }
+    batch::shade(s, canvas)?;
+    let Strokes { brushwork, indices, list } = &mut *canvas.strokes;
+    let stroke = &list[index];
+    let strips = strips_with_any(load(s, &piece.shows) & mask(s, stroke.rows).to_vector());
     canvas.shipment.deliver(stroke.frame.tiles(), canvas.tiles, canvas.window)?;
     canvas.tiles.insight.inspect(|&insight| canvas.window.mark(insight, &stroke.frame, stroke.scale));
     let (subject, mut indices) =
@@ -141,7 +142,7 @@ fn paint<S: Simd>(s: S, canvas: &mut Canvas, queue: &Queue, index: usize) -> Res
 fn scatter<S: Simd>(s: S, canvas: &mut Canvas, queue: &Queue, piece: &Piece, own: u32) -> Result {
     let ((brush, planes), rows) = (queue.polygon_of(piece), lane_numbers(s) + piece.top as i32);
     let mut own_planes = Planes::zeroed();
-    own_planes.copy_polygon(0, planes, piece.polygon, TINT + brush.tints);
+    own_planes.copy_polygon(0, planes, piece.polygon, brush.planes());
     for i in 0..WIDE {
         let column = (piece.column + i) as i32;
         let extent = each!(2, |end| (widen(s, piece.extent[end]) - column * LANES as i32).max(0).min(15));
@@ -160,5 +161,5 @@ fn scatter<S: Simd>(s: S, canvas: &mut Canvas, queue: &Queue, piece: &Piece, own
             bits(own).count_ones() as usize,
         )?;
     }
-    batch::shade(s, canvas)
+    Ok(())
 }

@@ -5,17 +5,16 @@ use std::f32::consts::{PI, TAU};
 use cerium::prelude::*;
 
 /// The side of the ripples' texture, in metres.
-pub const RIPPLE_TILE: f32 = 9.0;
+pub const RIPPLE_TILE: f32 = 22.0;
 /// The radius of the island in the middle.
 pub const SHORE: f32 = 30.0;
 
 const TO_SUN: Vec3 = vec3(0.2, 0.15, -0.968_246);
-const HAZE: Vec4 = hex(0xe9b9a0);
+const HAZE: Vec4 = hex(0xe9b9b0);
 
 /// A low sun, and the sky and the air that go with it.
 pub fn add_evening(scene: &mut Scene) -> Result<()> {
     scene.set_sky(&Sky::from_fn(1536, sky)?)?;
-    scene.set_fog(Fog { colour: HAZE.with_w(0.6), start: 40.0, end: 1100.0 });
     scene.set_ambient(vec3(0.2, 0.2, 0.3));
     scene.spawn(Node::shining(Light::sun(1.3).coloured(hex(0xffc896))).at(TO_SUN).looking_at(Vec3::ZERO))?;
     // The bright sky behind lights what the sun does not.
@@ -49,17 +48,19 @@ fn sky(way: Vec3) -> Vec4 {
 
 /// Two slopes in red and green, and a froth in blue. Whole numbers of waves fit each way, so it tiles.
 pub fn ripples() -> Result<Texture> {
+    const SIDE: usize = 512;
+    let circle: [Vec2; SIDE] = std::array::from_fn(|step| Vec2::from_angle(TAU * step as f32 / SIDE as f32));
     let mut random = Random::new(5);
-    let waves: [(Vec2, f32); 48] = std::array::from_fn(|index| {
-        let count = 2.0 + 0.012 * (index * index) as f32 + 0.1 * index as f32;
-        ((Vec2::from_angle(random.range(0.2..PI - 0.2)) * count).round(), random.range(0.0..TAU))
+    let waves: [(Vec2, Vec2, usize); 64] = std::array::from_fn(|index| {
+        let (way, count) = (Vec2::from_angle(random.range(0.2..PI - 0.2)), 2.0 + 0.02 * (index * index) as f32);
+        (way, (way * count).round(), random.below(SIDE))
     });
-    Ok(Texture::from_fn(256, 256, |uv| {
-        let (mut slope, mut veins) = (Vec2::ZERO, [0.0; 2]);
-        for (index, (count, start)) in waves.into_iter().enumerate() {
-            let phase = Vec2::from_angle(TAU * count.dot(uv) + start);
-            slope += count.normalize() * phase.x * 0.045;
-            veins[index % 2] += phase.y * 0.2;
+    Ok(Texture::from_fn(SIDE as u32, SIDE as u32, |uv| {
+        let (texel, mut slope, mut veins) = ((uv * SIDE as f32).floor(), Vec2::ZERO, [0.0; 2]);
+        for (index, (way, counts, start)) in waves.iter().enumerate() {
+            let phase = circle[start.wrapping_add_signed(counts.dot(texel) as isize) % SIDE];
+            slope += way * phase.x * 0.04;
+            veins[index % 2] += phase.y * 0.005 * index as f32;
         }
         let froth = 1.0 - 0.5 * veins[0].abs().min(1.0) - 0.5 * veins[1].abs().min(1.0);
         let [red, green, blue] = (slope + 0.5).extend(froth).to_array().map(|share| (share * 255.0) as u8);
@@ -71,7 +72,7 @@ pub fn ripples() -> Result<Texture> {
 pub fn islands() -> Mesh {
     let far =
         [(-330.0, -620.0, 190.0), (620.0, -420.0, 150.0), (-640.0, 150.0, 210.0), (240.0, 700.0, 230.0)];
-    let far = far.map(|(x, z, radius)| island(radius, 0.3 * radius).moved(vec3(x, 0.0, z)));
+    let far = far.map(|(x, z, radius)| island(radius, 0.3 * radius, 0.4).moved(vec3(x, 0.0, z)));
     let stripe = |storey: usize| {
         let (low, colour) = (storey as f32 * 2.4, [WHITE, hex(0xd23c32)][storey % 2]);
         Spokes(12)
@@ -82,10 +83,10 @@ pub fn islands() -> Mesh {
         .joined(Mesh::cylinder(1.8, 0.3).moved(14.5 * Vec3::Y).coloured(hex(0x30303c)))
         .joined(Mesh::cylinder(0.9, 1.7).moved(15.5 * Vec3::Y).coloured(hex(0xfff0b4)))
         .joined(Mesh::cone(1.4, 1.3).moved(17.0 * Vec3::Y).coloured(hex(0xd23c32)));
-    Mesh::join(far).joined(island(SHORE, 11.0)).joined(tower.moved(8.0 * Vec3::Y))
+    Mesh::join(far).joined(island(SHORE, 11.0, 0.0)).joined(tower.moved(8.0 * Vec3::Y))
 }
 
-fn island(radius: f32, peak: f32) -> Mesh {
+fn island(radius: f32, peak: f32, haze: f32) -> Mesh {
     let height = |at: Vec2| {
         let rough = Noise(radius as u64).fractal(at.extend(0.0) * 2.2 / radius, 4, 0.55);
         peak * (ramp(1.15, 0.1, at.length() / radius) * (1.0 + 0.55 * rough) - 0.1)
@@ -93,7 +94,7 @@ fn island(radius: f32, peak: f32) -> Mesh {
     };
     let paint = |at: Vec3, normal: Vec3| {
         let grass = ramp(0.72, 0.9, normal.y) * ramp(0.1, 0.3, at.y / peak);
-        hex(0x6e625c).lerp(hex(0x5c8246), grass)
+        hex(0x6e625c).lerp(hex(0x5c8246), grass).lerp(HAZE, haze)
     };
     Mesh::terrain(Vec2::splat(2.4 * radius), [30, 30], height).flat().painted(paint)
 }

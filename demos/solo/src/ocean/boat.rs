@@ -31,8 +31,8 @@ impl Boat {
         )?;
         scene.spawn(Node::showing(sails).under(node))?;
         let spray = scene.add_particles(&Particles {
-            life: 1.1,
-            size: [0.05, 0.2],
+            life: 0.9,
+            size: [0.06, 0.17],
             colour: [hexa(0xfff4ece0), hexa(0xfff4ec00)],
             gravity: -9.0 * Vec3::Y,
             drag: 0.7,
@@ -93,7 +93,7 @@ impl Boat {
             let level = sea.height(vec2(bow.x, bow.z));
             let force = self.speed / TOP_SPEED * (0.6 + 3.0 * (level - bow.y)).clamp(0.2, 1.6);
             let velocity = rotation * vec3(2.6 * side * force, 1.0 + 2.8 * force, -0.75 * self.speed);
-            let burst = Burst::new(bow.with_y(level), (40.0 * force) as usize, 1.5 * force);
+            let burst = Burst::new(bow.with_y(level), (18.0 * force) as usize, 1.5 * force);
             scene.emit(self.spray, Burst { velocity, radius: 0.3, ..burst })?;
         }
         Ok(())

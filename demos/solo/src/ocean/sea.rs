@@ -46,11 +46,11 @@ pub struct Sea {
 impl Sea {
     pub fn new(scene: &mut Scene) -> Result<Self> {
         // The rings widen with their distance, so that all look about as wide.
-        let radii = std::iter::successors(Some(0.0_f32), |radius| Some(radius * 1.035 + 0.12)).take(190);
+        let radii = std::iter::successors(Some(0.0_f32), |radius| Some(radius * 1.05 + 0.15)).take(138);
         let outline = Vec::from_iter(radii.map(|radius| vec2(radius, 0.0)));
         let water =
             Material::textured(scene.add_texture(&art::ripples()?)?).unlit().with_vertex_shader::<Waves>();
-        let disc = scene.spawn_mesh(&Spokes(180).lathe(&outline), water.with_pixel_shader::<Water>())?;
+        let disc = scene.spawn_mesh(&Spokes(128).lathe(&outline), water.with_pixel_shader::<Water>())?;
         let wake =
             scene.spawn_mesh(&Mesh::default(), water.blended().two_sided().with_pixel_shader::<Foam>())?;
         Ok(Self { swell: 1.0, time: 0.0, disc, wake, track: VecDeque::new(), steps: 0 })
@@ -93,7 +93,7 @@ impl Sea {
         let place = |age: f32| self.track[((age * WAKE as f32).round() as usize).min(self.track.len() - 1)];
         let mut ribbon = Mesh::sheet([12, WAKE as u32], |Vec2 { x: across, y: age }| {
             let (at, side, _) = place(age);
-            let at = at - centre + side * (across - 0.5) * (0.6 + 7.5 * age.sqrt());
+            let at = at - centre + side * (across - 0.5) * (0.6 + 6.0 * age.sqrt());
             vec3(at.x, 0.07, at.y)
         });
         ribbon.colours.extend(ribbon.uvs.iter().map(|&Vec2 { x: across, y: age }| {
@@ -125,25 +125,28 @@ impl VertexShader for Waves {
             let (along, pace) = rates(length, way);
             let phase = at.x * along.x + at.z * along.y + vertex.time * pace;
             // Far off, the disc is too coarse to hold a short wave.
-            let height = distance.smoothstep(9.0 * length, 4.0 * length) * height * vertex.knobs.x;
+            let height = distance.smoothstep(8.0 * length, 3.0 * length) * height * vertex.knobs.x;
             let crest = phase.sin() * 0.5 + 0.5;
             vertex.position.y += (crest * crest * 2.0 - 0.75) * height;
             let slope = crest * phase.cos() * height * 2.0;
             vertex.normal -= Float3::new(slope * along.x, 0.0, slope * along.y);
         }
-        (vertex.u, vertex.v) = (at.x / RIPPLE_TILE, (at.z - 0.5 * vertex.time) / RIPPLE_TILE);
+        // The ripples drift with the wind, and each wave draws them towards its crest.
+        let drifted = (at + vertex.normal * 1.2 - Vec3::Z * 0.6 * vertex.time) / RIPPLE_TILE;
+        (vertex.u, vertex.v) = (drifted.x, drifted.z);
     }
 }
 
 struct Water;
 
 impl PixelShader for Water {
+    // Seen at a slant, ripples are far wider than they are high.
+    const WIDTH: u32 = 4;
+
     #[inline(always)]
     fn pixel<S: Simd>(pixel: &mut Pixel<S>) {
-        // The texture holds two slopes and a froth. A second, larger layer drifts across the first.
-        let (fine, time) = (pixel.colour, pixel.time);
-        let (coarse, _) = pixel.texture(pixel.u * 0.23 + time * 0.012, pixel.v * 0.23 - time * 0.006);
-        let tilt = (fine + coarse - 1.0) * (0.35 + 0.2 * pixel.knobs.x);
+        // The texture holds two slopes and a froth.
+        let (ripple, tilt) = (pixel.colour, (pixel.colour - 0.5) * (0.5 + 0.25 * pixel.knobs.x));
         let normal = (pixel.normal + Float3::new(tilt.x, 0.0, tilt.y)).normalize();
 
         let mut bounce = (-pixel.to_eye).reflect(normal);
@@ -153,10 +156,10 @@ impl PixelShader for Water {
         let thin = (pixel.position.y * 0.3 + 0.3 + normal.z * 0.6).clamp(0.0, 1.0);
         let depths = pixel.colour.like(vec3(0.02, 0.12, 0.22)).mix(vec3(0.07, 0.46, 0.48), thin * thin);
         let glitter = bounce.dot(pixel.to_sun).smoothstep(0.994, 1.004);
-        let foam = (pixel.position.y * 0.3 + fine.z * 0.5 + coarse.z * 0.5).smoothstep(0.92, 1.2);
+        let foam = (pixel.position.y * 0.3 + ripple.z).smoothstep(1.05, 1.35);
 
         let water =
-            depths.mix(pixel.sky(bounce, 2.0), mirrored) + pixel.colour.like(vec3(0.9, 0.6, 0.25)) * glitter;
+            depths.mix(pixel.sky(bounce, 3.0), mirrored) + pixel.colour.like(vec3(0.9, 0.6, 0.25)) * glitter;
         pixel.colour = water.mix(FROTH, foam);
     }
 }
@@ -166,6 +169,8 @@ const FROTH: Vec3 = vec3(0.93, 0.9, 0.88);
 struct Foam;
 
 impl PixelShader for Foam {
+    const WIDTH: u32 = 4;
+
     #[inline(always)]
     fn pixel<S: Simd>(pixel: &mut Pixel<S>) {
         // As the wake thins, only the strongest froth is left.
