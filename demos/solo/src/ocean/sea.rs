@@ -131,6 +131,8 @@ impl VertexShader for Waves {
             let slope = crest * phase.cos() * height * 2.0;
             vertex.normal -= Float3::new(slope * along.x, 0.0, slope * along.y);
         }
+        // Of the waves that are left out, one would see only the near sides.
+        vertex.normal -= vertex.position * (distance.smoothstep(20.0, 200.0) * 0.13 / (distance + 1.0));
         // The ripples drift with the wind, and each wave draws them towards its crest.
         let drifted = (at + vertex.normal * 1.2 - Vec3::Z * 0.6 * vertex.time) / RIPPLE_TILE;
         (vertex.u, vertex.v) = (drifted.x, drifted.z);
