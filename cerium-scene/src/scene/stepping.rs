@@ -25,7 +25,7 @@ impl Scene {
         self.settle_sweeps()?;
         self.place();
         self.smoother.count_step();
-        self.looks.dt = dt;
+        (self.looks.time, self.looks.dt) = (self.now, dt);
         self.now += f64::from(dt);
         Ok(())
     }
