@@ -67,6 +67,10 @@ struct Scenes;
 #[doc = include_str!("../../docs/first-game.md")]
 struct FirstGame;
 
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/collision.md")]
+struct Collision;
+
 /// What nearly every game needs.
 pub mod prelude {
     pub use cerium_render::Spokes;

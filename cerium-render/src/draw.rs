@@ -2,7 +2,7 @@
 
 use crate::meshlet::Meshlet;
 use bytemuck::{Pod, Zeroable};
-use glam::Affine3A;
+use glam::{Affine3A, Mat3A, Vec3};
 
 /// A mesh that a [`Renderer`](crate::Renderer) holds. All zeros is the empty mesh.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Pod, Zeroable)]
@@ -66,6 +66,13 @@ impl Draw {
     #[must_use]
     pub fn morphed(self, first: usize) -> Self {
         Self { first_weight: first as u32 + 1, ..self }
+    }
+
+    /// As large as it was, but along these axes.
+    pub(crate) fn turned(self, axes: Mat3A) -> Self {
+        let world @ Affine3A { matrix3: Mat3A { x_axis, y_axis, z_axis }, .. } = self.world();
+        let sizes = Mat3A::from_diagonal(Vec3::new(x_axis.length(), y_axis.length(), z_axis.length()));
+        self.placed(Affine3A { matrix3: axes * sizes, ..world })
     }
 
     /// Whether it is skinned or morphed.

@@ -1,5 +1,6 @@
 //! A frame, as the PPE sees it.
 
+use crate::faces::{self, Face};
 use crate::geometry::{self, Job};
 use crate::lanes::first_lanes;
 use crate::library::Library;
@@ -148,6 +149,19 @@ impl Renderer {
             |index| fetch(tasks, self.joints, index),
             |index| fetch(tasks, self.weights, index),
         )
+    }
+
+    /// Shows `visit` the triangles of `draws`, posed, and with billboards facing `camera`. It passes over those
+    /// in any box of the world that is not `wanted`.
+    pub fn visit_faces(
+        &self,
+        tasks: &mut TaskManager,
+        (draws, camera): (Buffer<Draw>, &Camera),
+        wanted: impl Fn(Bounds) -> bool,
+        visit: impl FnMut(&Face),
+    ) -> Result<()> {
+        tasks.wait()?;
+        faces::visit(tasks, (&self.library, self.joints, self.weights), (draws, camera), wanted, visit)
     }
 
     /// Draws one frame, after any submitted tasks that write `draws`, and waits until its pixels are finished.

@@ -162,8 +162,6 @@ impl Shot {
 
     /// A billboard's draw: as large as it was, but turned as the camera is.
     pub fn facing_camera(&self, draw: &Draw) -> Draw {
-        let world @ Affine3A { matrix3: Mat3A { x_axis, y_axis, z_axis }, .. } = draw.world();
-        let sizes = Mat3A::from_diagonal(Vec3::new(x_axis.length(), y_axis.length(), z_axis.length()));
-        draw.placed(Affine3A { matrix3: self.axes * sizes, ..world })
+        draw.turned(self.axes)
     }
 }

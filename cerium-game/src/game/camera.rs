@@ -2,7 +2,7 @@
 
 use cerium_render::glam::{Vec2, Vec3, vec2};
 use cerium_render::{Camera, Lens};
-use cerium_scene::Ray;
+use cerium_scene::{Hit, Ray};
 
 use crate::{Game, Key, Result, View, ViewChoice};
 
@@ -48,6 +48,12 @@ impl Game {
     /// The ray from the camera through the pointer, to pick with or to [cast](cerium_scene::Scene::cast).
     pub fn pointer_ray(&mut self) -> Result<Ray> {
         Ok(Ray::through(&self.camera()?, self.input.pointer(), self.size()))
+    }
+
+    /// What is shown under the pointer, whether or not it has a collider.
+    pub fn pick(&mut self) -> Result<Option<Hit>> {
+        let (camera, size) = (self.camera()?, self.size());
+        Ok(self.scene.pick(&camera, self.input.pointer(), size)?)
     }
 
     /// The pixel at which a point of the world shows, which may lie outside the picture. `None` behind the camera.

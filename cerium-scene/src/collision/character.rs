@@ -100,11 +100,13 @@ impl Character {
         self.check(feet + way + fall, dt)?;
 
         let mut walk = Walk::new(self, feet);
-        self.gather(scene, &walk.body, way.length(), fall)?;
+        let strides = (2.0 * way.length() / self.radius).ceil().clamp(1.0, MOST_STRIDES);
+        let climb = way.length() / libm::cosf(self.slope.min(1.5)) + strides * self.step;
+        let reach = Vec3::splat(way.length()).with_y(climb) + self.radius / 2.0;
+        self.gather(scene, &walk.body, reach, fall)?;
         let footing = self.ground.filter(|_| self.rise <= 0.0).map(|(footing, _)| footing);
         walk.footing = footing.map(|footing| Footing { height: footing.height + ride.y, ..footing });
         walk.get_out(&self.nearby);
-        let strides = (2.0 * way.length() / self.radius).ceil().clamp(1.0, MOST_STRIDES);
         for _ in 0..strides as usize {
             walk.stride(&self.nearby, way / strides);
         }
@@ -130,12 +132,9 @@ impl Character {
     }
 
     /// Lists all that it could touch on its way, in an order that does not depend on the trees.
-    fn gather(&mut self, scene: &mut Scene, body: &Solid, way: f32, fall: f32) -> Result<()> {
-        let climb = way * libm::tanf(self.slope.min(1.5));
-        let aside = way + self.radius / 2.0;
-        let reach = body.reach() + Vec3::new(aside, climb + self.step + self.radius, aside);
+    fn gather(&mut self, scene: &mut Scene, body: &Solid, reach: Vec3, fall: f32) -> Result<()> {
         self.nearby.clear();
-        let probe = Probe::new(body.centre, reach, Vec3::Y * fall, 1.0, self.blocked_by);
+        let probe = Probe::new(body.centre, body.reach() + reach, Vec3::Y * fall, 1.0, self.blocked_by);
         scene.search(probe, &mut |node, index, piece, _| {
             self.nearby.push(Obstacle::new(node, index, *piece))
         })?;

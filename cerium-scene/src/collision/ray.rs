@@ -75,19 +75,23 @@ impl Ray {
 
     /// Where it enters a piece of `node`, within `limit`. It passes out of a solid that it starts in.
     pub(crate) fn strike(&self, node: NodeId, piece: &Piece, limit: f32) -> Option<Hit> {
-        let (distance, normal) = match piece {
-            Piece::Triangle(corners) => self.through_triangle(corners)?,
-            Piece::Solid(_) => {
-                let (distance, gap) = sweep(&Solid::point(self.origin), self.direction, limit, piece)?;
-                (distance > 0.0).then_some((distance, gap.normal))?
-            }
-        };
-        (0.0..=limit).contains(&distance).then(|| Hit { node, distance, point: self.at(distance), normal })
+        if let Piece::Triangle(corners) = piece {
+            return self.strike_triangle(node, corners, limit).map(|(hit, _)| hit);
+        }
+        let (distance, gap) = sweep(&Solid::point(self.origin), self.direction, limit, piece)?;
+        (distance > 0.0).then(|| Hit { node, distance, point: self.at(distance), normal: gap.normal })
     }
 
-    /// Looks at the triangle down the ray. Two that share an edge work out the same number for it, with opposite
+    /// The same for a triangle, with each corner's share in the point.
+    ///
+    /// It looks at the triangle down the ray. Two that share an edge work out the same number for it, with opposite
     /// signs, so no ray slips between them.
-    fn through_triangle(&self, corners: &[Vec3; 3]) -> Option<(f32, Vec3)> {
+    pub(crate) fn strike_triangle(
+        &self,
+        node: NodeId,
+        corners: &[Vec3; 3],
+        limit: f32,
+    ) -> Option<(Hit, Vec3)> {
         let (right, up) = self.direction.any_orthonormal_pair();
         let offsets = corners.map(|corner| corner - self.origin);
         let [a, b, c] = offsets.map(|offset| vec2(offset.dot(right), offset.dot(up)));
@@ -96,9 +100,11 @@ impl Ray {
             return None;
         }
         let depths = Vec3::from(offsets.map(|offset| offset.dot(self.direction)));
-        let face = facing(corners);
+        let (distance, face) = (shares.dot(depths) / shares.element_sum(), facing(corners));
         let normal = if face.dot(self.direction) > 0.0 { -face } else { face };
-        (self.direction != Vec3::ZERO).then(|| (shares.dot(depths) / shares.element_sum(), normal))
+        let hit = Hit { node, distance, point: self.at(distance), normal };
+        (self.direction != Vec3::ZERO && (0.0..=limit).contains(&distance))
+            .then(|| (hit, shares / shares.element_sum()))
     }
 }
 

@@ -1,6 +1,9 @@
 //! Colliders on nodes, the contacts of a step, and questions about what is where.
 
-use glam::{Affine3A, Vec3};
+use std::cell::Cell;
+
+use cerium_render::Camera;
+use glam::{Affine3A, Vec2, Vec3};
 
 use super::Scene;
 use crate::collision::{Piece, Probe, Solid, sweep, touch};
@@ -112,6 +115,23 @@ impl Scene {
         nodes.sort_unstable();
         self.colliders.overlaps = nodes;
         Ok(&self.colliders.overlaps)
+    }
+
+    /// What a camera shows at a point of a picture of this size, whether or not it has a collider.
+    /// (0, 0) is the picture's top left corner.
+    pub fn pick(&mut self, camera: &Camera, pixel: Vec2, size: [u32; 2]) -> Result<Option<Hit>> {
+        let (ray, mut nearest) = (Ray::through(camera, pixel, size), None);
+        let probe = Cell::new(ray.probe(Collider::ALL));
+        self.follow();
+        let wanted = |bounds| probe.get().enters(bounds);
+        self.renderer.visit_faces(&mut self.tasks, (self.graph.draws, camera), wanted, |face| {
+            let struck = ray.strike_triangle(self.graph.id(face.draw), &face.corners, probe.get().limit);
+            if let Some((hit, _)) = struck.filter(|&(_, shares)| face.shows(ray.direction, shares)) {
+                hit.keep_nearer(&mut nearest);
+                probe.set(Ray { length: hit.distance, ..ray }.probe(Collider::ALL));
+            }
+        })?;
+        Ok(nearest)
     }
 
     fn nearest(

@@ -1,6 +1,7 @@
 //! Contacts, against brute force.
 
 mod oracle;
+mod picking;
 mod queries;
 mod sweeps;
 
@@ -134,6 +135,22 @@ fn contacts_are_the_same_on_any_workers_and_scheduler() {
     assert!(first.is_sorted_by_key(|contact| (contact.node, contact.time, contact.other)));
     assert_eq!(play(6, Scheduler::Parallel), first);
     assert_eq!(play(3, Scheduler::Random(9)), first);
+}
+
+#[test]
+fn a_heap_gives_every_contact_until_there_are_too_many() {
+    let mut scene = scene();
+    let add = |scene: &mut Scene, count: u16, apart: f32| {
+        for index in 1..=count {
+            spawn(scene, Collider::sphere(1.0), Transform::at(Vec3::X * apart * f32::from(index)));
+        }
+    };
+    // One task then finds more than its even share of the limit.
+    add(&mut scene, 6000, 3.0);
+    add(&mut scene, 350, 0.0);
+    assert_eq!(step(&mut scene).len(), 350 * 349);
+    add(&mut scene, 1100, 0.0);
+    assert!(scene.step(0.1).unwrap_err().to_string().contains("more than 2097152 contacts"));
 }
 
 #[test]
