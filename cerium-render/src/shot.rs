@@ -83,7 +83,11 @@ impl SkyView {
         let rays = View::new(&Camera { lens, ..*camera }, size)?.pixel_to_world();
         // The disc is about four radians across.
         let texels_a_pixel = (fov_y / size[1] as f32) * paint.tapestry.size[0] as f32 / 4.0;
-        let scale = if scale_on { ((texels_a_pixel * std::f32::consts::SQRT_2) as i32).max(1).ilog2() as i32 } else { 0 };
+        let scale = if scale_on {
+            ((texels_a_pixel * std::f32::consts::SQRT_2) as i32).max(1).ilog2() as i32
+        } else {
+            0
+        };
         Ok(Self { paint, rays, scale: scale.min(paint.tapestry.last_scale()) })
     }
 }

@@ -17,7 +17,7 @@ static HEAP: HeapGuard = HeapGuard;
 
 #[test]
 fn frames_allocate_only_while_they_warm_up_and_never_inside_a_task() {
-    let mut stage = random::stage(1);
+    let mut stage = random::dressed(1);
     stage.size = [640, 360];
     stage.objects.extend((2..30).flat_map(|seed| random::stage(seed).objects));
     let (mut rig, place) = (stage::Rig::new(&stage), stage.camera.place);

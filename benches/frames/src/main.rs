@@ -5,6 +5,7 @@
 //! Cerium's time is all of a frame: from the scene's update to finished pixels in main memory.
 
 mod compare;
+mod effects;
 #[cfg(feature = "llvmpipe")]
 mod llvmpipe;
 mod options;
@@ -25,6 +26,8 @@ enum Benchmark {
     /// Unusual frames beside a usual one.
     #[command(after_help = scenes::list(scenes::WIDE))]
     Wide(compare::Arguments),
+    /// What each drawing feature adds to a plain frame.
+    Effects(options::Options),
     /// Scale off and on, by distance and texture size.
     Scale(scale::Arguments),
     /// One SPE beside all, and estimates for more.
@@ -36,6 +39,7 @@ fn main() -> anyhow::Result<()> {
     match Benchmark::parse() {
         Benchmark::Render(arguments) => compare::run(scenes::USUAL, &arguments),
         Benchmark::Wide(arguments) => compare::run(scenes::WIDE, &arguments),
+        Benchmark::Effects(options) => effects::run(&options),
         Benchmark::Scale(arguments) => scale::run(&arguments),
         Benchmark::Workers(arguments) => workers::run(&arguments),
     }

@@ -79,7 +79,10 @@ pub fn apply<S: Simd>(
                 );
             }
             if effects.has_normals {
-                each!(3, |axis| store::<S>(&mut planes[varyings.tints as usize + axis][line], normal[axis] * sign));
+                each!(3, |axis| store::<S>(
+                    &mut planes[varyings.tints as usize + axis][line],
+                    normal[axis] * sign
+                ));
             }
         }
     }

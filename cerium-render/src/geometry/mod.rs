@@ -144,7 +144,8 @@ pub fn task<'a, S: Simd>(
             });
 
             let lit = paint.is_lit() && !meshlet.is_unlit();
-            let coloured = meshlet.is_coloured() || (shot.coloured && paint.is_lit()) || effects.need_colour();
+            let coloured =
+                meshlet.is_coloured() || (shot.coloured && paint.is_lit()) || effects.need_colour();
             let varyings = Varyings::new(paint, coloured && !shot.is_bare(paint));
             let is_safe = vertices.transform(s, view, &to_clip, meshlet, lines);
             if let Some(ambient) = shot.ambient.filter(|_| lit) {

@@ -100,7 +100,10 @@ impl Surface<'_> {
     /// One plane's value at the pixels of some names.
     #[inline(always)]
     pub fn at<S: Simd>(&self, s: S, which: usize, names: &Line) -> Floats<S> {
-        join_strips(#[inline(always)] |lane| self.ramps.at(which, (names[lane], load_strip(s, &names[lane..]))))
+        join_strips(
+            #[inline(always)]
+            |lane| self.ramps.at(which, (names[lane], load_strip(s, &names[lane..]))),
+        )
     }
 }
 
@@ -241,17 +244,25 @@ fn shade_pixels<S: Simd>(s: S, canvas: &mut Canvas) -> Result {
     }
 
     let (batch, region) = (&mut *canvas.batch, &mut *canvas.region);
-    let (names, colours, spans) = (&batch.samples.names[..count], &batch.tints[0], &batch.spans[..batch.span_count]);
+    let (names, colours, spans) =
+        (&batch.samples.names[..count], &batch.tints[0], &batch.spans[..batch.span_count]);
     let mut first = 0;
     if batch.brush.width > 1 {
         let shift = batch.brush.width.ilog2();
         for (index, &span) in spans.iter().enumerate() {
             let (line, shows) = spans::unpack(span);
-            let [left, right] = [shows.trailing_zeros(), (shows | 1).ilog2()].map(|pixel| (pixel >> shift) as i32);
+            let [left, right] =
+                [shows.trailing_zeros(), (shows | 1).ilog2()].map(|pixel| (pixel >> shift) as i32);
             let leaders = load_strip(s, &colours[first..]);
             for (strip, shows) in strips_of::<S>(line, shows) {
                 let pixels = lane_numbers(s) + (strip * strip_lanes::<S>() % LANES) as i32;
-                batch.paint(region, index, strip, mask(s, shows), pick_in_strip(leaders, (pixels >> shift) - left));
+                batch.paint(
+                    region,
+                    index,
+                    strip,
+                    mask(s, shows),
+                    pick_in_strip(leaders, (pixels >> shift) - left),
+                );
             }
             first += (right - left + 1) as usize;
         }
@@ -274,14 +285,23 @@ fn shade_pixels<S: Simd>(s: S, canvas: &mut Canvas) -> Result {
 impl Batch {
     /// Puts colours on the pixels that one span has in a strip of the region.
     #[inline(always)]
-    fn paint<S: Simd>(&self, region: &mut Region, span: usize, strip: usize, pixels: Mask<S>, words: Ints<S>) {
+    fn paint<S: Simd>(
+        &self,
+        region: &mut Region,
+        span: usize,
+        strip: usize,
+        pixels: Mask<S>,
+        words: Ints<S>,
+    ) {
         let (s, colours, Brush { paint, share, .. }) = (words.simd, Colours::unpack(words), &self.brush);
         match paint.coat() {
             Coat::Opaque => region.cover(strip, pixels, words),
             Coat::Blend => region.blend(strip, pixels, colours, paint.glows()),
             Coat::CutOut => {
-                let [start, step] = each!(2, |part| f32::from_bits(self.ramps.0[DEPTH][part][span].cast_unsigned()));
-                let (kept, depth) = (colours.alpha().simd_ge(paint.cutoff()), strip_xs(s, strip) * step + start);
+                let [start, step] =
+                    each!(2, |part| f32::from_bits(self.ramps.0[DEPTH][part][span].cast_unsigned()));
+                let (kept, depth) =
+                    (colours.alpha().simd_ge(paint.cutoff()), strip_xs(s, strip) * step + start);
                 region.cut_out(strip, pixels & kept, (words & RGB) | *share, depth, int(s, self.draws[span]));
             }
         }

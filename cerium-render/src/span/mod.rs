@@ -271,7 +271,8 @@ fn draw_bin<'a, S: Simd>(
                 if shot.casting {
                     brush.paint.keep_outline();
                 }
-                brush.width = shot.pixel_shaders.get(brush.paint.pixel_shader).map_or(1, |shader| shader.width);
+                brush.width =
+                    shot.pixel_shaders.get(brush.paint.pixel_shader).map_or(1, |shader| shader.width);
             }
             (brush.material, brush.draw, brush.tints) =
                 (header.material, header.draw, header.varyings.tints.into());

@@ -166,7 +166,9 @@ impl<'a, S: Simd> Polygons<'a, S> {
                 let even = tint[0].simd_eq(tint[1]) & tint[0].simd_eq(tint[2]);
                 self.even_lights = even.select(tint[0], self.even_lights);
             }
-            let which = channel.checked_sub(varyings.tints.into()).map_or(planes::TINT + channel, |axis| planes::NORMAL + axis);
+            let which = channel
+                .checked_sub(varyings.tints.into())
+                .map_or(planes::TINT + channel, |axis| planes::NORMAL + axis);
             self.planes.set(which, self.slopes.plane(each!(3, |i| tint[i] * over_w[i])));
         }
     }

@@ -66,6 +66,9 @@ pub fn run<S: Simd>(s: S, canvas: &mut Canvas) -> Result {
             outcome = Err(error);
         }
     };
-    (shader.shade)(s.level(), Work { surface, colours, origin: *origin, shot, probe: borrow_room(*window), read });
+    (shader.shade)(
+        s.level(),
+        Work { surface, colours, origin: *origin, shot, probe: borrow_room(*window), read },
+    );
     outcome
 }

@@ -41,7 +41,8 @@ pub fn paint<S: Simd>(s: S, canvas: &mut Canvas, queue: &mut Queue, view: &SkyVi
     planes.set(OVER_W, Plane { at: float(s, 1.0), dx: float(s, 0.0), dy: float(s, 0.0) });
     for axis in 0..2 {
         let (a, b, c, d) = (a[axis], b[axis], c[axis], d[axis]);
-        let (mean, dx, dy) = ((a + b + c + d) * 0.25, (b - a + d - c) * (0.25 / HALF[0]), (c - a + d - b) * (0.25 / HALF[1]));
+        let (mean, dx, dy) =
+            ((a + b + c + d) * 0.25, (b - a + d - c) * (0.25 / HALF[0]), (c - a + d - b) * (0.25 / HALF[1]));
         planes.set(UV + axis, Plane { at: mean - dx * middle[0] - dy * middle[1], dx, dy });
         error += (mean - centre[axis]).abs() + (a - b + d - c).abs() * 0.25;
     }

@@ -1,10 +1,10 @@
 //! Fog, skies, shadows, glows, billboards, shaders and particles, against values worked out by hand.
 
-use crate::random;
+use crate::random::{self, Slide};
 use crate::stage::{Object, Rig, Stage, grid, plain};
 use cerium_core::Scheduler;
 use cerium_render::colour::{WHITE, from_bytes, hex};
-use cerium_render::glam::{Affine3A, Mat3, Quat, Vec2, Vec3, Vec4, vec2, vec3};
+use cerium_render::glam::{Affine3A, Mat3, Vec2, Vec3, Vec4, vec2, vec3};
 use cerium_render::shader::*;
 use cerium_render::*;
 
@@ -61,8 +61,11 @@ fn the_sky_shows_each_direction_where_it_lies_and_a_mirror_shows_it_too() {
     let byte = |way: Vec3| (way * 127.0 + 128.0).to_array().map(|number| number as u8);
     let word = |way: Vec3| byte(way).into_iter().fold(0, |word, byte| word << 8 | u32::from(byte));
     let sky = Sky::from_fn(256, |way| from_bytes([byte(way)[0], byte(way)[1], byte(way)[2], 255])).unwrap();
-    for way in [Vec3::X, Vec3::Y, Vec3::NEG_Z, vec3(-0.6, -0.48, 0.64)] {
-        let mut stage = Stage { camera: Camera::looking(Vec3::ZERO, way, LENS), ..Stage::new(81, 71) };
+    let ways = [Vec3::X, Vec3::Y, Vec3::NEG_Z, vec3(-0.6, -0.48, 0.64)];
+    for (way, side) in ways.into_iter().flat_map(|way| [(way, 71), (way, 601)]) {
+        // A large picture has its sky painted by pieces, and a small one pixel by pixel.
+        let mut stage =
+            Stage { camera: Camera::looking(Vec3::ZERO, way, LENS), ..Stage::new(side + 10, side) };
         stage.sky = Some(sky.clone());
         let aside = (way + 0.3 * way.any_orthonormal_vector()).normalize();
         assert_near(seen_at(&stage, &stage.pixels(), aside), word(aside), 3);
@@ -107,12 +110,11 @@ fn a_shadow_takes_away_its_own_light_and_nothing_else() {
         let lit = stage.pixels();
         stage.surroundings.shadows = Some(Shadows { within: 20.0, size: 512 });
         let (shadowed, under) = (stage.pixels(), vec3(-1.1, 0.0, -0.6));
-        // The default light leaves 0.35, and a lamp the encoding of 0.05.
-        assert_near(
-            seen_at(&stage, &shadowed, under),
-            if stage.lamps.is_empty() { 0x595959 } else { 0x3f3f3f },
-            4,
-        );
+        // The default light leaves 0.35, and a lamp the encoding of 0.05. One share serves all three channels,
+        // and is measured in the light's strongest.
+        let (found, wanted) = (seen_at(&stage, &shadowed, under), [0x595959, 0x3f3f3f][stage.lamps.len()]);
+        assert_near(found >> 16, wanted >> 16, 1);
+        assert_near(found, wanted, 6);
         let changed =
             lit.iter().zip(&shadowed).filter(|(lit, shadowed)| (**lit >> 16).abs_diff(**shadowed >> 16) > 1);
         assert!((200..900).contains(&changed.count()), "nothing shadows itself");
@@ -141,18 +143,6 @@ fn a_billboard_faces_the_camera_from_anywhere() {
     });
     assert!(covered.iter().all(|pixels| *pixels == covered[0]));
     assert_eq!(covered[0].iter().filter(|&&pixel| pixel != 0).count(), 42 * 22);
-}
-
-struct Slide;
-
-impl VertexShader for Slide {
-    const REACH: f32 = 50.0;
-
-    #[inline(always)]
-    fn vertex<S: Simd>(vertex: &mut Vertex<S>) {
-        vertex.position += vertex.knobs.truncate() * vertex.time;
-        vertex.colour.x *= 0.5;
-    }
 }
 
 #[test]
@@ -216,6 +206,38 @@ fn a_pixel_shader_that_changes_nothing_draws_the_usual_picture() {
             |(a, b): &(u32, u32)| a.to_le_bytes().iter().zip(b.to_le_bytes()).any(|(a, b)| a.abs_diff(b) > 4);
         let off = stage.pixels().into_iter().zip(usual.iter().copied()).filter(is_off).count();
         assert!(off * 200 < usual.len(), "seed {seed}: {off} pixels differ");
+    }
+}
+
+struct Columns<const WIDTH: u32>;
+
+impl<const WIDTH: u32> PixelShader for Columns<WIDTH> {
+    const WIDTH: u32 = WIDTH;
+
+    #[inline(always)]
+    fn pixel<S: Simd>(pixel: &mut Pixel<S>) {
+        pixel.colour = Float3::new(pixel.x / 255.0, pixel.y / 255.0, 1.0);
+    }
+}
+
+#[test]
+fn a_wide_shader_colours_runs_of_pixels_and_keeps_the_outlines() {
+    for seed in 0..6 {
+        let mut stage = Stage { size: [200, 150], settings: Settings::default(), ..random::stage(seed) };
+        let mut draw = |shader: PixelProgram| {
+            for (index, Object { material, image, .. }) in stage.objects.iter_mut().enumerate() {
+                let alpha = [Alpha::Opaque, Alpha::CutOut(0.0)][index % 2];
+                (*material, *image) =
+                    (Material { pixel_shader: Some(shader), alpha, ..Material::default() }, None);
+            }
+            stage.pixels()
+        };
+        let single = draw(PixelProgram::of::<Columns<1>>());
+        for (shader, mask) in
+            [(PixelProgram::of::<Columns<2>>(), 0xfe_ffff), (PixelProgram::of::<Columns<4>>(), 0xfc_ffff)]
+        {
+            assert!(draw(shader).into_iter().eq(single.iter().map(|pixel| pixel & mask)), "seed {seed}");
+        }
     }
 }
 
@@ -285,31 +307,10 @@ fn a_changed_mesh_or_texture_draws_as_a_new_one_would() {
     }
 }
 
-/// A random stage with every effect in it.
-pub fn dressed(seed: u64) -> Stage {
-    let mut stage = random::stage(seed);
-    let sun =
-        Lamp::new(&Light::sun(0.7).coloured(hex(0xffd0a0)), Affine3A::from_quat(Quat::from_rotation_x(-0.9)));
-    (stage.lamps, stage.sky) =
-        (vec![sun; seed as usize % 2], Some(Sky::gradient(hex(0x2050c0), WHITE, hex(0x403020))));
-    stage.surroundings.shadows = Some(Shadows { within: 15.0, size: 300 });
-    stage.surroundings.fog = Some(Fog { colour: WHITE, start: 2.0, end: 30.0 });
-    for (index, Object { material, .. }) in stage.objects.iter_mut().enumerate() {
-        *material = match index % 6 {
-            0 => Material { reflect: 0.4, ..*material },
-            1 => Material { billboard: true, ..*material },
-            2 => material.with_vertex_shader::<Slide>(),
-            3 => material.glowing(),
-            _ => *material,
-        };
-    }
-    stage
-}
-
 #[test]
 fn effects_give_the_same_bytes_on_any_workers_and_instruction_set() {
     for seed in 0..8 {
-        let mut stage = dressed(seed);
+        let mut stage = random::dressed(seed);
         let first = Rig::with_workers(&stage, 1, Scheduler::Fifo).draw(&stage);
         assert!(first.iter().all(|pixel| pixel >> 24 == 0), "no share is left in the picture");
         for simd in [InstructionSet::Auto, InstructionSet::Avx2, InstructionSet::Baseline] {

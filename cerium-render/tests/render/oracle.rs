@@ -154,6 +154,7 @@ fn shade(
             Alpha::CutOut(cutoff) if (colour.w + aside.x * ALPHA_DOUBT) / 255.0 < f64::from(cutoff) => {}
             Alpha::Opaque | Alpha::CutOut(_) => (pixel, nearest) = (colour.truncate(), distance),
             Alpha::Blend => pixel = pixel.lerp(colour.truncate(), colour.w / 255.0),
+            Alpha::Add => unreachable!("`effects` tests glows"),
         }
     }
     pixel

@@ -1,8 +1,11 @@
 //! Seeded scenes that mix everything that the renderer draws.
 
 use crate::stage::{Image, Object, Stage};
+use cerium_render::colour::{WHITE, hex};
 use cerium_render::glam::{Affine3A, Quat, Vec2, Vec3, Vec4};
+use cerium_render::shader::{Simd, Vertex, VertexShader};
 use cerium_render::{Alpha, Camera, Filter, Lens, Material, Mesh, Wrap};
+use cerium_render::{Fog, Lamp, Light, Shadows, Sky};
 use fastrand::Rng;
 
 pub fn between(rng: &mut Rng, low: f32, high: f32) -> f32 {
@@ -49,6 +52,7 @@ fn material(rng: &mut Rng) -> Material {
         two_sided: rng.bool(),
         unlit: rng.u8(..3) == 0,
         tapestry: None,
+        ..Material::default()
     }
 }
 
@@ -69,6 +73,39 @@ pub fn stage(seed: u64) -> Stage {
         let world = Affine3A::from_scale_rotation_translation(stretch, turn, point(rng, 2.5));
         let image = Some(rng.usize(..4)).filter(|&image| image < 3);
         stage.objects.push(Object { mesh: mesh(rng), world, material: material(rng), image });
+    }
+    stage
+}
+
+/// Moves along its knobs, and halves the red.
+pub struct Slide;
+
+impl VertexShader for Slide {
+    const REACH: f32 = 50.0;
+
+    #[inline(always)]
+    fn vertex<S: Simd>(vertex: &mut Vertex<S>) {
+        vertex.position += vertex.knobs.truncate() * vertex.time;
+        vertex.colour.x *= 0.5;
+    }
+}
+
+/// A random stage with every effect in it.
+pub fn dressed(seed: u64) -> Stage {
+    let mut stage = stage(seed);
+    let sun = Lamp::new(&Light::sun(0.7).coloured(hex(0xffd0a0)), Affine3A::from_rotation_x(-0.9));
+    (stage.lamps, stage.sky) =
+        (vec![sun; seed as usize % 2], Some(Sky::gradient(hex(0x2050c0), WHITE, hex(0x403020))));
+    stage.surroundings.shadows = Some(Shadows { within: 15.0, size: 300 });
+    stage.surroundings.fog = Some(Fog { colour: WHITE, start: 2.0, end: 30.0 });
+    for (index, Object { material, .. }) in stage.objects.iter_mut().enumerate() {
+        *material = match index % 6 {
+            0 => Material { reflect: 0.4, ..*material },
+            1 => Material { billboard: true, ..*material },
+            2 => material.with_vertex_shader::<Slide>(),
+            3 => material.glowing(),
+            _ => *material,
+        };
     }
     stage
 }

@@ -5,6 +5,7 @@ mod character;
 mod clips;
 mod collision;
 mod lights;
+mod looks;
 mod nodes;
 mod poses;
 mod smooth;

@@ -52,7 +52,8 @@ pub fn ripples() -> Result<Texture> {
     let circle: [Vec2; SIDE] = std::array::from_fn(|step| Vec2::from_angle(TAU * step as f32 / SIDE as f32));
     let mut random = Random::new(5);
     let waves: [(Vec2, Vec2, usize); 64] = std::array::from_fn(|index| {
-        let (way, count) = (Vec2::from_angle(random.range(0.2..PI - 0.2)), 2.0 + 0.02 * (index * index) as f32);
+        let (way, count) =
+            (Vec2::from_angle(random.range(0.2..PI - 0.2)), 2.0 + 0.02 * (index * index) as f32);
         (way, (way * count).round(), random.below(SIDE))
     });
     Ok(Texture::from_fn(SIDE as u32, SIDE as u32, |uv| {
