@@ -33,6 +33,9 @@ pub fn run(
     let (frames, ms, rate) = (played.frames, each * 1e3, each.recip());
     report +=
         &format!("{}: {frames} frames, {ms:.2} ms each: {rate:.0} frames a second uncapped.\n", demo.name);
+    let (slowest, late) = (played.slowest.as_secs_f64() * 1e3, played.late);
+    report +=
+        &format!("After the first, the slowest took {slowest:.1} ms, and {late} over 1/60 of a second.\n");
     report.extend(options.output.map(|file| format!("The last frame is in {}.\n", file.display())));
     report.extend(options.record.map(|file| format!("The play is in {}.\n", file.display())));
     Ok(report)

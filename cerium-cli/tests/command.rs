@@ -100,6 +100,22 @@ fn each_demo_plays_itself_on_one_worker_and_its_replay_on_six_gives_the_same_300
 }
 
 #[test]
+fn the_universe_shows_the_gain_of_scale_that_a_replay_names() {
+    let folder = Folder::new();
+    let draw = |off: u32| {
+        folder.write(
+            "play",
+            &format!("cerium replay 1\nsize 320 180\n1 work 4\n2 tap S\n3 work 5\n4 work {off}"),
+        );
+        folder.draw("demo universe --headless --replay play")
+    };
+    let (twice, thrice) = (draw(8), draw(12));
+    let changed = twice.enumerate_pixels().filter(|&(x, y, pixel)| *pixel != thrice[(x, y)]);
+    let changed = Vec::from_iter(changed.map(|(x, y, _)| (x, y)));
+    assert!(!changed.is_empty() && changed.iter().all(|&(x, y)| x > 220 && y < 45), "{changed:?}");
+}
+
+#[test]
 fn info_counts_what_is_drawn_and_held() {
     let folder = Folder::new();
     let info = json(&folder, "info squares.xml --json");
@@ -158,8 +174,8 @@ fn without_a_display_the_demo_writes_a_picture_and_says_so() {
             .all(|s| said.contains(s))
     );
     let picture = folder.picture("cerium-universe.png");
-    let sea = picture.pixels().filter(|pixel| pixel[2] > 50 && pixel[2] / 2 > pixel[0]).count();
-    assert!(sea > 300, "{sea}");
+    let sunlit = picture.pixels().filter(|pixel| pixel[0] > 150 && pixel[0] > pixel[2]).count();
+    assert!(sunlit > 300, "{sunlit}");
 
     let output = folder.try_run("view squares.xml");
     assert_eq!(output.status.code(), Some(1));

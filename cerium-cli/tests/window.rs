@@ -2,11 +2,14 @@
 
 mod common;
 
+use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
 use common::*;
-use x11rb::protocol::xproto::{ConnectionExt, ImageFormat};
+use x11rb::connection::Connection;
+use x11rb::protocol::Event;
+use x11rb::protocol::xproto::{ChangeWindowAttributesAux, ConnectionExt, EventMask, ImageFormat, InputFocus};
 
 /// Far longer than anything should take. It only keeps a broken test from hanging.
 const PATIENCE: Duration = Duration::from_secs(60);
@@ -28,6 +31,14 @@ fn wait_for<T>(what: &str, mut look: impl FnMut() -> Option<T>) -> T {
     }
 }
 
+fn read(folder: &Folder, file: &str) -> String {
+    std::fs::read_to_string(folder.0.path().join(file)).unwrap_or_default()
+}
+
+fn wait_for_words(folder: &Folder, file: &str, words: &str) {
+    wait_for(words, || read(folder, file).contains(words).then_some(()));
+}
+
 struct Window {
     program: Child,
     id: String,
@@ -36,9 +47,24 @@ struct Window {
 impl Window {
     /// Starts the command, and waits until its window's title shows the frame rate.
     fn open(folder: &Folder, line: &str) -> Self {
-        let program = folder.command(line).stdout(Stdio::null()).spawn().unwrap();
-        let mut window = Self { program, id: String::new() };
-        let search = || xdotool("search --name frames.a.second").lines().next().map(String::from);
+        Self::of(folder.command(line).stdout(Stdio::null()), "frames.a.second")
+    }
+
+    /// Starts one of cerium-game's examples. It prints to `printed`, and records to `play`.
+    fn example(folder: &Folder, name: &str, title: &str) -> Self {
+        let program = Path::new(env!("CARGO_BIN_EXE_cerium")).with_file_name("examples").join(name);
+        assert!(program.exists(), "first run `cargo build -p cerium-game --example {name}`");
+        let printed = std::fs::File::create(folder.0.path().join("printed")).unwrap();
+        Self::of(
+            Command::new(program).current_dir(&folder.0).env("CERIUM_RECORD", "play").stdout(printed),
+            title,
+        )
+    }
+
+    fn of(command: &mut Command, title: &str) -> Self {
+        let mut window = Self { program: command.spawn().unwrap(), id: String::new() };
+        let search =
+            || xdotool(&format!("search --onlyvisible --name {title}")).lines().next().map(String::from);
         window.id = wait_for("a window", search);
         xdotool(&format!("windowfocus --sync {0} mousemove --window {0} 50 50", window.id));
         window
@@ -149,6 +175,83 @@ fn the_demo_shows_the_same_frames_in_a_window_as_without() {
 
     let window = Window::open(&folder, demo);
     window.switch_scale("scale off");
+    window.quit();
+}
+
+#[test]
+#[ignore = "needs an X display and xdotool; .ci/run provides them"]
+fn each_demo_answers_real_keys_and_its_recording_replays_to_the_same_pixels() {
+    for name in cerium_demos::DEMOS.iter().map(|demo| demo.name) {
+        let folder = Folder::new();
+        let window = Window::open(&folder, &format!("demo {name} --size 200x120 --record play -o last.png"));
+        xdotool(&format!("windowsize --sync {} 160 90 key Return space s", window.id));
+        xdotool("keydown Left keydown Up mousedown 1 sleep 0.2 mousemove_relative 30 9 sleep 0.2 mouseup 1");
+        xdotool("keyup Left keyup Up click 4");
+        wait_for_words(&folder, "play", "wheel 1");
+        window.quit();
+
+        let (play, played) = (read(&folder, "play"), folder.picture("last.png"));
+        let replay = || folder.draw(&format!("demo {name} --headless --replay play"));
+        assert!(played == replay(), "{name}:\n{play}");
+        folder.write("play", &Vec::from_iter(play.lines().filter(|line| !line.contains("press"))).join("\n"));
+        assert!(played != replay(), "{name} ignores every key");
+    }
+}
+
+#[test]
+#[ignore = "needs an X display and xdotool; .ci/run provides them"]
+fn a_fixed_size_is_letterboxed_and_hears_typing_and_the_quickest_click_in_its_own_pixels() {
+    let folder = Folder::new();
+    let window = Window::example(&folder, "input", "^Input$");
+    // Twice the picture's size, between bars of 80.
+    xdotool(&format!("windowsize --sync {} 800 360", window.id));
+    let edges = || [79, 80, 719, 720].map(|x| window.on_screen([800, 1])[(x, 0)].0 != [0; 3]);
+    wait_for("the bars", || (edges() == [false, true, true, false]).then_some(()));
+    xdotool("key H i x BackSpace exclam F12");
+    wait_for_words(&folder, "play", "press F12");
+    xdotool(&format!("mousemove --window {} 480 180 mousedown 1 mouseup 1", window.id));
+    wait_for_words(&folder, "printed", "\"Hi!\" at [200, 90]");
+    assert_eq!(folder.picture("screenshot-1.png").dimensions(), (320, 180));
+
+    xdotool("keydown Left");
+    wait_for_words(&folder, "play", "press Left\n");
+    let (server, screen) = x11rb::connect(None).unwrap();
+    server
+        .set_input_focus(InputFocus::NONE, server.setup().roots[screen].root, 0_u32)
+        .unwrap()
+        .check()
+        .unwrap();
+    wait_for_words(&folder, "play", "release Left\n");
+    xdotool(&format!("keyup Left windowfocus --sync {}", window.id));
+    window.quit();
+}
+
+#[test]
+#[ignore = "needs an X display and xdotool; .ci/run provides them"]
+fn mouse_look_goes_on_past_the_screens_edge_and_f11_asks_for_full_screen() {
+    let folder = Folder::new();
+    let window = Window::example(&folder, "cameras", "^Cameras$");
+    xdotool(&format!("windowsize --sync {} 200 100 key Tab", window.id));
+    let (server, screen) = x11rb::connect(None).unwrap();
+    let pointer = || server.query_pointer(window.id.parse().unwrap()).unwrap().reply().unwrap().win_x;
+    for far in 80..100 {
+        wait_for("the pointer's return to the middle", || (pointer() == 100).then_some(()));
+        xdotool(&format!("mousemove_relative {far} 0"));
+        wait_for_words(&folder, "play", &format!("look {far} 0"));
+    }
+
+    // There is no window manager, so the test listens in its place.
+    let listen = ChangeWindowAttributesAux::new().event_mask(EventMask::SUBSTRUCTURE_NOTIFY);
+    server.change_window_attributes(server.setup().roots[screen].root, &listen).unwrap().check().unwrap();
+    for wanted in [1, 0] {
+        xdotool("key F11");
+        let [on, state, ..] = wait_for("the request", || match server.poll_for_event().unwrap()? {
+            Event::ClientMessage(message) => Some(message.data.as_data32()),
+            _ => None,
+        });
+        let state = server.get_atom_name(state).unwrap().reply().unwrap().name;
+        assert_eq!((on, &*state), (wanted, &b"_NET_WM_STATE_FULLSCREEN"[..]));
+    }
     window.quit();
 }
 

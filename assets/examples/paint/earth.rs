@@ -35,6 +35,17 @@ pub fn colour(point: Vec3) -> Vec3 {
     (ground * shadow).lerp(Vec3::ONE, clouds(point))
 }
 
+/// The lights of its towns, which crowd along the coasts.
+pub fn night(point: Vec3) -> Vec3 {
+    let height = height(point);
+    let coast =
+        ramp(0.0, 0.004, height) * (0.35 + 0.65 * ramp(0.14, 0.0, height)) * ramp(0.9, 0.75, point.y.abs());
+    let people = coast * ramp(-0.35, 0.4, fractal(point * 6.0 + 80.0, 3, 0.6));
+    let roads = ramp(0.07, 0.0, fractal(point * 30.0, 2, 0.5).abs());
+    let towns = ramp(0.0, 0.7, fractal(point * 70.0, 3, 0.9) + 0.3 * roads + 0.6 * people - 0.45);
+    vec3(1.0, 0.76, 0.4) * (1.6 * towns * people.sqrt() + 0.12 * people) * (1.0 - 0.8 * clouds(point))
+}
+
 /// Zero at the coast.
 fn height(point: Vec3) -> f32 {
     fractal(point * 1.35 + 0.35 * swirl(point * 1.8, 3) + 4.0, 9, 0.53) - 0.045

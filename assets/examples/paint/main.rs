@@ -1,6 +1,8 @@
-//! Makes the files that `cerium-assets` embeds.
+//! Makes the files that `cerium-assets` embeds: all of them, or those whose names are its arguments.
 
 mod earth;
+mod giants;
+mod mars;
 mod moon;
 mod noise;
 mod stars;
@@ -16,10 +18,38 @@ use image::codecs::jpeg::JpegEncoder;
 use image::{ExtendedColorType, ImageResult};
 use rayon::prelude::*;
 
+/// A name, a width and a height, a JPEG quality, and the colour at each texture coordinate.
+type Painting<'a> = (&'a str, [u32; 2], u8, &'a (dyn Fn(Vec2) -> Vec3 + Sync));
+
 fn main() -> Result<(), Box<dyn Error>> {
-    let craters = moon::craters();
+    let (folder, craters) = (Path::new(env!("CARGO_MANIFEST_DIR")), moon::craters());
+    let is_wanted = |name| std::env::args().len() == 1 || std::env::args().any(|word| word == name);
+    let paintings: [Painting; _] = [
+        ("corona", [1024, 1024], 95, &stars::corona),
+        ("galaxy", [4096, 1024], 90, &stars::galaxy),
+        ("jupiter", [2048, 1024], 82, &|uv| giants::jupiter(on_globe(uv))),
+        ("mars", [2048, 1024], 75, &|uv| mars::colour(on_globe(uv), &craters)),
+        ("neptune", [1024, 512], 90, &|uv| giants::neptune(on_globe(uv))),
+        ("night", [2048, 1024], 75, &|uv| earth::night(on_globe(uv))),
+        ("saturn", [1024, 1024], 90, &|uv| giants::saturn(on_globe(uv))),
+        ("sun", [2048, 1024], 60, &|uv| stars::sun(on_globe(uv))),
+        ("uranus", [256, 512], 95, &|uv| giants::uranus(on_globe(uv))),
+        ("venus", [1024, 512], 88, &|uv| giants::venus(on_globe(uv))),
+    ];
+    for (name, [width, height], quality, colour) in
+        paintings.into_iter().filter(|(name, ..)| is_wanted(*name))
+    {
+        std::fs::write(folder.join(format!("universe/{name}.jpg")), jpeg(width, height, quality, colour)?)?;
+    }
+    if is_wanted("universe") {
+        std::fs::write(folder.join("universe.xml"), earth_and_moon(&craters)?)?;
+    }
+    Ok(())
+}
+
+fn earth_and_moon(craters: &[moon::Crater]) -> Result<String, Box<dyn Error>> {
     let earth = jpeg(2048, 1024, 70, |uv| earth::colour(on_globe(uv)))?;
-    let moon = jpeg(1024, 512, 78, |uv| moon::colour(on_globe(uv), &craters))?;
+    let moon = jpeg(1024, 512, 78, |uv| moon::colour(on_globe(uv), craters))?;
 
     let mut xml = String::from("<?xml version=\"1.0\"?>\n<OBJECT-3D>\n");
     writeln!(xml, r#"  <surface name="System" size="0" prim="Triangle" parent="NULL"/>"#)?;
@@ -34,15 +64,20 @@ fn main() -> Result<(), Box<dyn Error>> {
         writeln!(xml, "  </image>")?;
     }
     writeln!(xml, "</OBJECT-3D>")?;
+    Ok(xml)
+}
 
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR"));
-    std::fs::write(folder.join("universe.xml"), xml)?;
-    let sky = stars::scatter();
-    std::fs::write(
-        folder.join("stars.jpg"),
-        jpeg(stars::SIDE, stars::SIDE, 92, |uv| stars::colour(uv, &sky))?,
-    )?;
-    Ok(())
+/// `0xRRGGBB`, as it is stored.
+fn rgb(colour: u32) -> Vec3 {
+    let [_, channels @ ..] = colour.to_be_bytes();
+    Vec3::from(channels.map(f32::from)) / 255.0
+}
+
+/// Goes smoothly from each colour to the next. Each stands at a value, in rising order.
+fn gradient(stops: &[(f32, u32)], value: f32) -> Vec3 {
+    let next = stops.partition_point(|stop| stop.0 < value).clamp(1, stops.len() - 1);
+    let ((from, first), (to, second)) = (stops[next - 1], stops[next]);
+    rgb(first).lerp(rgb(second), noise::ramp(from, to, value))
 }
 
 /// Paints an image from a colour, in 0 to 1, for each texture coordinate.

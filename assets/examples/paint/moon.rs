@@ -22,7 +22,13 @@ pub fn craters() -> Vec<Crater> {
 
 pub fn colour(point: Vec3, craters: &[Crater]) -> Vec3 {
     let plain = ramp(0.0, 0.2, fractal(point * 1.4 + 3.0, 6, 0.55));
-    let mut grey = 0.8 - 0.3 * plain + 0.13 * fractal(point * 9.0, 5, 0.65);
+    let grey = 0.8 - 0.3 * plain + 0.13 * fractal(point * 9.0, 5, 0.65);
+    vec3(1.0, 0.98, 0.94) * grey * relief(point, craters, 1.0 - 0.5 * plain)
+}
+
+/// How much brighter or darker the craters make the ground.
+pub fn relief(point: Vec3, craters: &[Crater], depth: f32) -> f32 {
+    let mut shade = 1.0;
     for Crater { centre, radius } in craters {
         let offset = (point - *centre) / *radius;
         let out = offset.length();
@@ -31,8 +37,8 @@ pub fn colour(point: Vec3, craters: &[Crater]) -> Vec3 {
             let (wall, rim) =
                 (ramp(0.4, 0.9, out) * ramp(1.02, 0.9, out), ramp(0.9, 1.05, out) * ramp(1.5, 1.05, out));
             let relief = offset.y * (0.14 * rim - 0.36 * wall) + 0.09 * rim - 0.08 * ramp(1.0, 0.7, out);
-            grey *= 1.0 + relief * (1.0 - 0.5 * plain);
+            shade *= 1.0 + relief * depth;
         }
     }
-    vec3(1.0, 0.98, 0.94) * grey
+    shade
 }

@@ -10,6 +10,7 @@ mod windowed;
 use std::collections::VecDeque;
 use std::hash::{BuildHasher, RandomState};
 use std::path::Path;
+use std::sync::Once;
 use std::time::Duration;
 
 use cerium_core::{TaskManager, Trace};
@@ -27,6 +28,16 @@ use crate::{Error, Event, Input, Letterbox, Options, Pilot, Random, Result, Spea
 
 /// Steps and frames a second, unless [`Options`] say otherwise.
 pub const FRAME_RATE: u32 = 60;
+
+/// Cargo ignores the profiles of a dependency, so only the game's own manifest can mend this.
+const UNOPTIMISED: &str = "\
+warning: Cerium was built without optimisation, and will draw very slowly.
+Use `cargo run --release`, or add these lines to your Cargo.toml:
+
+[profile.dev]
+opt-level = 2
+debug-assertions = false
+";
 
 /// A scene, a picture to draw it into, and a player.
 pub struct Game {
@@ -95,9 +106,21 @@ pub struct Played {
     pub work: Duration,
     /// The latest frame's share of that.
     pub latest: Duration,
+    /// The largest share of any frame but the first, which also sets things up.
+    pub slowest: Duration,
+    /// Frames but the first that took too long for the frame rate.
+    pub late: u64,
 }
 
 impl Played {
+    fn count(&mut self, work: Duration, frame_rate: u32) {
+        if self.frames > 0 {
+            self.slowest = self.slowest.max(work);
+            self.late += u64::from(work > Duration::from_secs(1) / frame_rate);
+        }
+        (self.frames, self.work, self.latest) = (self.frames + 1, self.work + work, work);
+    }
+
     /// The mean work of the frames since `before`, if there were any.
     pub fn milliseconds_since(self, before: Self) -> Option<f32> {
         let frames = self.frames.checked_sub(before.frames).filter(|&frames| frames > 0)?;
@@ -113,6 +136,10 @@ impl Game {
 
     /// The same, with other choices.
     pub fn with(title: &str, options: Options) -> Result<Self> {
+        static ADVISED: Once = Once::new();
+        if env!("CERIUM_OPT_LEVEL") == "0" {
+            ADVISED.call_once(|| eprintln!("{UNOPTIMISED}"));
+        }
         let name = one_line(title);
         let mut options = options.with_environment()?.with_replay(&name)?;
         let seed = if options.headless { 0 } else { RandomState::new().hash_one(()) };

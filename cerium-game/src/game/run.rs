@@ -2,7 +2,6 @@
 
 use std::time::{Duration, Instant};
 
-use super::Played;
 use crate::overlay::Overlay;
 use crate::replay::Recorder;
 use crate::{Event, Game, Result};
@@ -106,8 +105,7 @@ impl Game {
         if self.clock.has_ended() {
             self.quit();
         }
-        let latest = start.elapsed();
-        self.played = Played { frames: self.played.frames + 1, work: self.played.work + latest, latest };
+        self.played.count(start.elapsed(), self.options.frame_rate);
         self.draw_overlay()
     }
 
