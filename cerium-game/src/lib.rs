@@ -60,6 +60,10 @@ pub use crate::viewer::{Choice, Reload, Viewer};
 struct Readme;
 
 #[cfg(doctest)]
+#[doc = include_str!("../../docs/games.md")]
+struct Games;
+
+#[cfg(doctest)]
 #[doc = include_str!("../../docs/scenes.md")]
 struct Scenes;
 
