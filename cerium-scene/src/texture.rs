@@ -160,7 +160,7 @@ pub(crate) fn decode_distinct(
     let sizes =
         in_parallel(&distinct, |&(index, file)| measure(&file.name, &file.bytes).at(|| place(index)))?;
     let texels = sizes.iter().map(|&[width, height]| u64::from(width) * u64::from(height)).sum();
-    limits::check(texels, limits::TEXELS, "texels")?;
+    limits::check(texels, source.texels, "texels")?;
 
     let done = Mutex::new(0..);
     // Under the lock, so that the counts are heard in order.

@@ -46,13 +46,21 @@ impl Model {
     /// The same, and tells `progress` of each step, on whichever thread takes it.
     pub fn load_reporting(file: impl AsRef<Path>, progress: impl Fn(Progress) + Sync) -> Result<Self> {
         let file = file.as_ref();
-        let source = Source { file: Some(file), progress: &progress };
+        let source = Source { file: Some(file), progress: &progress, texels: crate::limits::TEXELS };
         source.read(file).and_then(|bytes| load(&bytes, &source)).map_err(|fault| fault.in_file(file))
     }
 
     /// Loads a file that is already in memory. It may not refer to other files; `name` is for errors.
     pub fn from_bytes(name: &str, bytes: &[u8]) -> Result<Self> {
-        load(bytes, &Source { file: None, progress: &|_| {} }).map_err(|fault| fault.in_file(Path::new(name)))
+        let source = Source { file: None, progress: &|_| {}, texels: crate::limits::TEXELS };
+        load(bytes, &source).map_err(|fault| fault.in_file(Path::new(name)))
+    }
+
+    /// Loads Cerium XML that another player sent. A small image file can decode to gigabytes, so it refuses more
+    /// than `texels` in all before it decodes any.
+    pub fn from_xml_within(name: &str, xml: &[u8], texels: u64) -> Result<Self> {
+        let source = Source { file: None, progress: &|_| {}, texels: texels.min(crate::limits::TEXELS) };
+        xml::load(xml, &source).map_err(|fault| fault.in_file(Path::new(name)))
     }
 }
 

@@ -12,6 +12,8 @@ pub(crate) struct Source<'a> {
     /// The model's own file. `None` for a model in memory.
     pub file: Option<&'a Path>,
     pub progress: &'a (dyn Fn(Progress) + Sync),
+    /// The most that its images may hold.
+    pub texels: u64,
 }
 
 impl Source<'_> {

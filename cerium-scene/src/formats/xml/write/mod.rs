@@ -40,13 +40,24 @@ impl Model {
         let file = file.as_ref();
         self.check()?;
         let save = || {
-            let (text, saved) = Writer::new(self)?.write();
-            // A model made in code can hold what no file may, such as NaN. The reader knows all such rules.
-            super::read(&text, |_| Ok(Vec::new())).map_err(|fault| fault.at("it would not load again"))?;
+            let (text, saved) = self.write()?;
             write_whole(file, |file| file.write_all(text.as_bytes())).map_err(Fault::new)?;
             Ok(saved)
         };
         save().map_err(|fault: Fault| fault.at("cannot write the file").in_file(file))
+    }
+
+    /// The text that [`save`](Self::save) writes, to send to another player, say.
+    pub fn to_xml(&self) -> Result<String> {
+        self.check()?;
+        Ok(self.write().map_err(|fault| fault.in_file(Path::new("the model")))?.0)
+    }
+
+    fn write(&self) -> Result<(String, Saved), Fault> {
+        let (text, saved) = Writer::new(self)?.write();
+        // A model made in code can hold what no file may, such as NaN. The reader knows all such rules.
+        super::read(&text, |_| Ok(Vec::new())).map_err(|fault| fault.at("it would not load again"))?;
+        Ok((text, saved))
     }
 }
 
