@@ -38,6 +38,10 @@ pub trait Command<W: World>: Serialize + DeserializeOwned + Send + 'static {
     /// Seconds for which a copy goes on to show the verdict. It always takes one step that sees it.
     const PLAY_OUT: f32 = 0.0;
 
+    /// Whether its launch and its verdict go out at once. If not, they wait for the next pose and share its
+    /// packet, which takes a fifth of the bytes. Others see the owner later than that anyway.
+    const PROMPT: bool = true;
+
     /// A step of the owner's copy.
     fn original(&mut self, step: &mut Step<W, Self::Outcome>);
 
@@ -47,7 +51,8 @@ pub trait Command<W: World>: Serialize + DeserializeOwned + Send + 'static {
     /// Changes the shared state. Every peer settles the same verdicts, once each and in the same order.
     ///
     /// So where two conflict, look at the state and leave it alone if the other came first. Use nothing but the
-    /// arguments, and trust the outcome no more than you trust the player who judged it.
+    /// arguments, and trust the outcome no more than you trust the player who judged it. Never let the state
+    /// outgrow [`SHARED_BYTES`](crate::limits::SHARED_BYTES), or the next player to send it is out of the room.
     fn settle(verdict: &Verdict<Self::Outcome>, shared: &mut W::Shared);
 }
 

@@ -15,8 +15,8 @@ use serde_bytes::ByteBuf;
 use crate::commands::{Decision, Runner};
 use crate::limits::SHARED_BYTES;
 use crate::mesh::{Mesh, News};
-use crate::wire::{self, BATCH, CommandId, Heeded, Message, Ruling, require};
-use crate::{Event, PeerId, Result, World};
+use crate::wire::{self, BATCH, CommandId, Entry, Heeded, Message, Ruling, Who, require};
+use crate::{Event, PeerId, Reason, Result, World};
 
 /// Own rulings that a judge keeps, and contested commands that a ledger remembers.
 const REMEMBERED: usize = 8192;
@@ -30,6 +30,26 @@ struct Ledger<S> {
     /// Commands that anyone may judge, and someone has.
     won: VecDeque<CommandId>,
     shared: S,
+}
+
+impl<S> Ledger<S> {
+    fn abridge(&self, judge: PeerId, ruling: &Ruling) -> Entry {
+        let who = |id| {
+            self.taken.keys().position(|key| *key == id).map_or(Who::Other(id), |i| Who::Judge(i as u32))
+        };
+        let Ruling { number, command, kind, outcome, .. } = ruling.clone();
+        Entry { judge: who(judge), number, command: (who(command.owner), command.number), kind, outcome }
+    }
+
+    fn spell_out(&self, Entry { judge, number, command, kind, outcome }: Entry) -> Heeded<(PeerId, Ruling)> {
+        let id = |who| match who {
+            Who::Judge(index) => self.taken.keys().nth(index as usize).copied().ok_or(Reason::Malformed),
+            Who::Other(id) => Ok(id),
+        };
+        let command = CommandId { owner: id(command.0)?, number: command.1 };
+        // The host has seen to any gap.
+        Ok((id(judge)?, Ruling { number, oldest: true, command, kind, outcome }))
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -53,7 +73,7 @@ pub(crate) struct Agreement<W: World> {
     /// Those who take us for their host, whether or not we do yet.
     followers: BTreeMap<PeerId, Follower<W::Shared>>,
     /// What we have settled as host since the last beat.
-    unsent: Vec<(PeerId, Ruling)>,
+    unsent: Vec<Entry>,
     doubts_until: f64,
     /// The last host whose ledger we had.
     host: Option<PeerId>,
@@ -90,7 +110,7 @@ impl<W: World> Agreement<W> {
     pub fn rule(&mut self, mesh: &mut Mesh, runner: &mut Runner<W>, (command, kind, outcome): Decision) {
         let number = self.own.back().map_or(1, |last| last.number + 1);
         let ruling = Ruling { number, oldest: false, command, kind, outcome };
-        mesh.broadcast(&Message::Ruling(ruling.clone()));
+        mesh.post(Message::Ruling(ruling.clone()), runner.kinds.get(kind).is_ok_and(|kind| kind.prompt));
         self.hear_ruling(runner, mesh.roster.me, &ruling)
             .expect("an outcome is decoded once before it is sent");
         self.own.push_back(ruling);
@@ -104,8 +124,11 @@ impl<W: World> Agreement<W> {
         if !runner.kinds.check(judge, ruling)?.contested {
             runner.tell(judge, ruling);
         }
-        if self.role == Role::Host && self.settle(runner, judge, ruling)? {
-            self.unsent.push((judge, ruling.clone()));
+        if self.role == Role::Host {
+            let entry = self.ledger.abridge(judge, ruling);
+            if self.settle(runner, judge, ruling)? {
+                self.unsent.push(entry);
+            }
         }
         Ok(())
     }
@@ -126,16 +149,12 @@ impl<W: World> Agreement<W> {
         Ok(())
     }
 
-    pub fn hear_entries(
-        &mut self,
-        runner: &mut Runner<W>,
-        peer: PeerId,
-        entries: &[(PeerId, Ruling)],
-    ) -> Heeded {
+    pub fn hear_entries(&mut self, runner: &mut Runner<W>, peer: PeerId, entries: Vec<Entry>) -> Heeded {
         require(entries.len() <= BATCH)?;
         if self.role == Role::Following(peer) {
-            for (judge, ruling) in entries {
-                self.settle(runner, *judge, ruling)?;
+            for entry in entries {
+                let (judge, ruling) = self.ledger.spell_out(entry)?;
+                self.settle(runner, judge, &ruling)?;
             }
         }
         Ok(())

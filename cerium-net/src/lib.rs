@@ -106,7 +106,7 @@ pub use line::ServerError;
 pub use network::{Arrival, Lane, Link, Listing, Network, PeerId, Reason};
 pub use player::{Event, Player, Settings};
 #[cfg(feature = "quic")]
-pub use quic::{Code, Finder, Found, Quic};
+pub use quic::{Code, Finder, Found, Meter, Quic};
 pub use room::Room;
 pub use simulator::{Conditions, Endpoint, Peer, Simulation};
 pub use track::{Easing, Pose, Track};

@@ -119,7 +119,12 @@ impl Motion {
     /// Whether it is time for a beat. All peers beat together, by the shared clock, so that a beat can carry the
     /// acknowledgement of the one that has just come. That saves a quarter of all packets.
     pub fn is_due(&mut self, mesh: &Mesh) -> bool {
-        let beat = (mesh.clock.at(mesh.now) * self.settings.rate).floor();
+        // Of any two, the one whose frame comes first must still acknowledge in a packet of its own. So the moment
+        // wanders over a frame's length, and they take turns. The host has more to send, and tends to go last.
+        let frame = (self.settings.rate / 60.0).min(0.1);
+        let lag = if mesh.roster.host().id == mesh.roster.me { frame / 2.0 } else { 0.0 };
+        let beats = mesh.clock.at(mesh.now) * self.settings.rate - lag;
+        let beat = (beats - frame * (beats.floor() * 0.618).fract()).floor();
         std::mem::replace(&mut self.last_beat, beat) != beat
     }
 

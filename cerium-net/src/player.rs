@@ -12,6 +12,8 @@ pub struct Player {
     pub id: PeerId,
     /// What the player is called.
     pub name: Arc<str>,
+    /// Counts players from zero in the order of joining, and never changes: good for picking a colour.
+    pub number: u32,
     /// Where to draw the player in this frame, once it has said.
     pub pose: Option<Pose>,
     /// Seconds that a message takes there and back, once measured. We have none to ourselves.

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
-use crate::wire::{self, CommandId, Manifest, Message, Part, Ruling, Standing};
+use crate::wire::{self, CommandId, Entry, Manifest, Message, Part, Ruling, Standing, Who};
 use crate::*;
 
 struct Game;
@@ -121,7 +121,8 @@ fn a_peer_cannot_judge_for_another() {
 fn only_the_host_writes_the_ledger() {
     let (mut simulation, [host, a, _, rogue]) = room();
     let forged = ByteBuf::from(bytes(&(1000u64, 0u8, 0u8, vec![rogue; 5])));
-    let entries = Message::Entries(vec![(a, ruling(a, 0, &[1]))]);
+    let (judge, outcome) = (Who::Other(a), ByteBuf::from([1]));
+    let entries = Message::Entries(vec![Entry { judge, number: 1, command: (judge, 1), kind: 0, outcome }]);
     for message in [Message::Ledger(forged.clone()), Message::Follow(forged), entries] {
         simulation[rogue].room.mesh.broadcast(&message);
     }

@@ -180,6 +180,7 @@ impl<W: World> Room<W> {
             self.agreement.rule(&mut self.mesh, &mut self.runner, decision);
         }
         if self.motion.is_due(&self.mesh) {
+            self.mesh.release();
             self.agreement.pass_on(&mut self.mesh);
             self.motion.beat(&mut self.mesh);
         }
@@ -234,7 +235,7 @@ impl<W: World> Room<W> {
             }
             Message::Follow(offer) => agreement.hear_follow(peer, &offer),
             Message::Ledger(ledger) => agreement.hear_ledger(mesh, peer, &ledger),
-            Message::Entries(entries) => agreement.hear_entries(runner, peer, &entries),
+            Message::Entries(entries) => agreement.hear_entries(runner, peer, entries),
             Message::Chat { number, text } => chat.hear(mesh, peer, number, text),
             Message::Offer(manifest) => models.hear_offer(peer, manifest),
             Message::Want { hash, offset } => models.hear_want(mesh, peer, hash, offset),
@@ -253,7 +254,7 @@ impl<W: World> Room<W> {
                 false => self.motion.of(member.id, self.mesh.now),
             };
             let name = member.name.clone().unwrap_or_default();
-            self.players.push(Player { id: member.id, name, pose, round_trip });
+            self.players.push(Player { id: member.id, name, number: member.rank, pose, round_trip });
         }
     }
 }

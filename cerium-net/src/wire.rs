@@ -62,8 +62,8 @@ pub(crate) enum Message {
     Follow(ByteBuf),
     /// From a host to a follower.
     Ledger(ByteBuf),
-    /// From a host to its followers: what it has added to its ledger since, with the judges.
-    Entries(Vec<(PeerId, Ruling)>),
+    /// From a host to its followers: what it has added to its ledger since.
+    Entries(Vec<Entry>),
 
     Chat {
         number: u64,
@@ -138,6 +138,23 @@ pub(crate) struct Ruling {
     pub command: CommandId,
     pub kind: u8,
     pub outcome: ByteBuf,
+}
+
+/// A ruling as a host passes it on. A host sends everyone's to everyone, so it pays to keep these short.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Entry {
+    pub judge: Who,
+    pub number: u64,
+    pub command: (Who, u64),
+    pub kind: u8,
+    pub outcome: ByteBuf,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) enum Who {
+    /// By its place among the ledger's judges, before this entry.
+    Judge(u32),
+    Other(PeerId),
 }
 
 /// SHA-256.

@@ -16,6 +16,7 @@ pub(crate) struct Kind<W: World> {
     owner_judges: bool,
     /// Several players may decide it, so only the ledger knows which verdict stands.
     pub contested: bool,
+    pub prompt: bool,
     pub start: fn(&[u8]) -> Heeded<Box<dyn Running<W>>>,
     /// Decodes a ruling, and settles it if there is a state to settle it in.
     pub settle: fn(PeerId, &Ruling, Option<&mut W::Shared>) -> Heeded,
@@ -29,6 +30,7 @@ impl<W: World> Commands<W> {
             name: type_name::<C>().rsplit("::").next().unwrap_or_default(),
             owner_judges: matches!(C::JUDGE, Judge::Owner),
             contested: matches!(C::JUDGE, Judge::Anyone),
+            prompt: C::PROMPT,
             start: |bytes| Ok(Box::new(Copy::<W, C>::new(wire::decode(bytes)?))),
             settle: |judge, ruling, shared| {
                 let verdict = Verdict::decode(judge, ruling)?;

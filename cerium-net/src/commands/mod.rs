@@ -65,7 +65,7 @@ impl<W: World> Runner<W> {
         *last += 1;
         let copy = Box::new(Copy::new(command));
         let launched = Launched { id: CommandId { owner, number: *last }, kind, age: 0.0, copy };
-        mesh.broadcast(&launched.message(bytes));
+        mesh.post(launched.message(bytes), C::PROMPT);
         self.running.push(launched);
         Ok(())
     }

@@ -48,6 +48,8 @@ pub(crate) struct Mesh {
     banned: VecDeque<(PeerId, Reason)>,
     /// Since when we have been beyond the last seat.
     crowded_out: Option<f64>,
+    /// What waits to go to everyone with the next beat.
+    held: Vec<Message>,
     buffer: Vec<u8>,
     pub roster: Roster,
     pub news: VecDeque<News>,
@@ -81,6 +83,7 @@ impl Mesh {
             dialling: Vec::new(),
             banned: VecDeque::new(),
             crowded_out: None,
+            held: Vec::new(),
             buffer: Vec::new(),
             news: VecDeque::new(),
             clock: Clock::default(),
@@ -205,6 +208,20 @@ impl Mesh {
         }
     }
 
+    /// Broadcasts now or with the next beat, but always in order.
+    pub fn post(&mut self, message: Message, prompt: bool) {
+        self.held.push(message);
+        if prompt {
+            self.release();
+        }
+    }
+
+    pub fn release(&mut self) {
+        let mut held = std::mem::take(&mut self.held);
+        held.drain(..).for_each(|message| self.broadcast(&message));
+        self.held = held;
+    }
+
     pub fn send_datagram(&mut self, peer: PeerId, datagram: &impl Serialize) {
         if let Some(session) =
             self.sessions.iter().find(|session| session.peer == peer && session.is_member())
@@ -223,6 +240,7 @@ impl Mesh {
 
     /// Says goodbye to everyone.
     pub fn leave(&mut self) {
+        self.release();
         while let Some(session) = self.sessions.last() {
             self.close(session.link, Reason::Left);
         }

@@ -20,7 +20,7 @@ use tokio::task::JoinSet;
 use tokio::time::{sleep, timeout};
 
 use super::discovery::Announcement;
-use super::{Batch, Code, Delivery, Order, tls};
+use super::{Batch, Code, Delivery, Meter, Order, tls};
 use crate::limits::{DIAL, HANDSHAKES, HANDSHAKES_PER_ADDRESS, MESSAGE_BYTES, QUEUE_BYTES, WRONG_GUESS};
 use crate::{Arrival, Lane, Link, PeerId, Reason};
 
@@ -51,6 +51,7 @@ pub(super) struct Driver {
 struct Outlet {
     connection: Connection,
     lanes: Vec<SendStream>,
+    metered: u64,
 }
 
 impl Driver {
@@ -70,6 +71,7 @@ impl Driver {
         self: Arc<Self>,
         mut batches: UnboundedReceiver<Batch>,
         emptied: mpsc::SyncSender<Batch>,
+        meter: Meter,
     ) {
         let door = tokio::spawn(self.clone().keep_door());
         let (mut goodbyes, mut announcement) = (JoinSet::new(), None);
@@ -91,6 +93,9 @@ impl Driver {
                     Order::Announce(listing) => announcement = Announcement::new(self.address, &listing),
                 }
             }
+            meter
+                .0
+                .fetch_add(lock(&self.links).values_mut().map(Outlet::newly_sent).sum(), Ordering::Relaxed);
             batch.bytes.clear();
             _ = emptied.try_send(batch);
         }
@@ -171,7 +176,10 @@ impl Driver {
                 lanes.push(connection.open_uni().await.map_err(reason_of)?);
                 _ = lanes[lane as usize].set_priority(-(lane as i32));
             }
-            Ok((tls::peer_of(&connection).ok_or(Reason::Malformed)?, Outlet { connection, lanes }))
+            Ok((
+                tls::peer_of(&connection).ok_or(Reason::Malformed)?,
+                Outlet { connection, lanes, metered: 0 },
+            ))
         };
         timeout(Duration::from_secs_f64(DIAL), steps).await.unwrap_or(Err(Reason::Lost))
     }
@@ -243,6 +251,13 @@ impl Driver {
 }
 
 impl Outlet {
+    fn newly_sent(&mut self) -> u64 {
+        let headers = if self.connection.remote_address().ip().to_canonical().is_ipv4() { 28 } else { 48 };
+        let sent = self.connection.stats().udp_tx;
+        let total = sent.bytes + headers * sent.datagrams;
+        total - std::mem::replace(&mut self.metered, total)
+    }
+
     /// Closing discards what is on its way, so last words get a moment to arrive.
     async fn say_goodbye(mut self) {
         self.lanes.iter_mut().for_each(|lane| _ = lane.finish());

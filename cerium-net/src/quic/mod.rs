@@ -9,6 +9,7 @@ mod tls;
 
 use std::net::{SocketAddr, UdpSocket};
 use std::ops::Range;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, mpsc};
 use std::thread::JoinHandle;
 use std::time::Instant;
@@ -51,7 +52,19 @@ pub struct Quic {
     spares: mpsc::Receiver<Batch>,
     arrivals: mpsc::Receiver<Delivery>,
     taken: Vec<OwnedSemaphorePermit>,
+    meter: Meter,
     thread: Option<JoinHandle<()>>,
+}
+
+/// Counts what a [`Quic`] puts on the wire.
+#[derive(Clone, Debug, Default)]
+pub struct Meter(Arc<AtomicU64>);
+
+impl Meter {
+    /// The bytes sent on its links up to the last beat, with all headers down to IP's.
+    pub fn bytes_sent(&self) -> u64 {
+        self.0.load(Ordering::Relaxed)
+    }
 }
 
 /// An arrival, and the space that it takes up in the queue until a frame has it.
@@ -90,6 +103,11 @@ impl Quic {
         Self::start(address, code).map_err(|cause| Error::Listen { address, cause: cause.to_string() })
     }
 
+    /// A count of its traffic, which can be read after a room has taken it over.
+    pub fn meter(&self) -> Meter {
+        self.meter.clone()
+    }
+
     fn start(address: SocketAddr, code: &Code) -> Result<Self, Box<dyn std::error::Error>> {
         let socket = UdpSocket::bind(address)?;
         let (address, start) = (socket.local_addr()?, Instant::now());
@@ -101,10 +119,12 @@ impl Quic {
         let (batches, orders) = unbounded_channel();
         let ((emptied, spares), (deliveries, arrivals)) = (mpsc::sync_channel(4), mpsc::channel());
         let driver = Arc::new(Driver::new(endpoint, address, code.clone(), start, deliveries));
-        let serve = move || runtime.block_on(driver.run(orders, emptied));
+        let meter = Meter::default();
+        let running = driver.run(orders, emptied, meter.clone());
+        let serve = move || runtime.block_on(running);
         let thread = Some(std::thread::Builder::new().name("cerium-net".into()).spawn(serve)?);
         let (batch, taken) = Default::default();
-        Ok(Self { id, address, start, batch, batches: Some(batches), spares, arrivals, taken, thread })
+        Ok(Self { id, address, start, batch, batches: Some(batches), spares, arrivals, taken, meter, thread })
     }
 }
 

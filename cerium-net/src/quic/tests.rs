@@ -82,7 +82,9 @@ async fn one_address_has_few_handshakes_at_once() {
     for dial in dials {
         accepted.extend(dial.await);
     }
-    assert!(accepted.len() <= HANDSHAKES_PER_ADDRESS, "{}", accepted.len());
+    // Those beyond the first half had to prove their address first.
+    let allowed = HANDSHAKES_PER_ADDRESS / 2 + 1..=HANDSHAKES_PER_ADDRESS;
+    assert!(allowed.contains(&accepted.len()), "{}", accepted.len());
 }
 
 #[tokio::test]

@@ -106,6 +106,7 @@ pub struct Shot(pub Trace, pub PeerId);
 impl Command<Game> for Shot {
     type Outcome = (PeerId, (Tag, u32));
     const JUDGE: Judge<Self> = Judge::Owner;
+    const PROMPT: bool = false;
 
     fn original(&mut self, step: &mut Step<Game, Self::Outcome>) {
         self.remote(step);

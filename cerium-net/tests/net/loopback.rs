@@ -43,7 +43,9 @@ impl Table {
 
     pub fn until(&mut self, mut done: impl FnMut(&Self) -> bool) {
         let reached = (0..6000).any(|_| self.step().map(|()| done(self)).unwrap());
-        assert!(reached, "{:?}", self.events);
+        let view =
+            |room: &Room<Game>| (room.me(), Vec::from_iter(room.players().iter().map(|p| (p.id, p.number))));
+        assert!(reached, "{:?}\n{:?}", Vec::from_iter(self.rooms.iter().map(view)), self.events);
     }
 
     fn refusal(&mut self, room: Room<Game>) -> Error {
