@@ -1,0 +1,3 @@
+//! The rules of Cerium's multiplayer demos. Their windows are in `src/bin`.
+
+pub mod netchair;
