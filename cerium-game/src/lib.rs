@@ -68,6 +68,10 @@ struct Games;
 struct Scenes;
 
 #[cfg(doctest)]
+#[doc = include_str!("../../docs/behaviours.md")]
+struct Behaviours;
+
+#[cfg(doctest)]
 #[doc = include_str!("../../docs/first-game.md")]
 struct FirstGame;
 
@@ -87,7 +91,7 @@ pub mod prelude {
     pub use cerium_render::{Align, Canvas, Font, Pen, Sprite, SpriteStyle, TextStyle};
     pub use cerium_render::{Alpha, Camera, Filter, Lens, Light, LightKind, Material, Mesh, Wrap};
     pub use cerium_render::{Fog, Particles, Shadows, Sky};
-    pub use cerium_scene::{Actor, Kind, Neighbour, Spawn, Touch, coast};
+    pub use cerium_scene::{Actor, Data, Kind, Neighbour, Spawn, Touch, coast};
     pub use cerium_scene::{Burst, ParticlesId};
     pub use cerium_scene::{Character, Collider, Contact, Hit, MeshCollider, Ray};
     pub use cerium_scene::{Model, ModelId, Node, NodeId, Play, Scene, Shape, Texture, Transform};

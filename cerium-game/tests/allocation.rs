@@ -40,6 +40,48 @@ fn spinning_triangles() -> Result<Model> {
     })
 }
 
+/// Nodes of every sort come and go without end, drawn between their steps, and soon need no more memory.
+fn churn_allocates_nothing() -> Result<()> {
+    #[derive(Clone, Copy)]
+    struct Gun;
+    #[derive(Clone, Copy)]
+    struct Shell;
+    fn fire(me: &mut Actor<Gun>) {
+        me.spawn(Shell, me.position, Vec3::X);
+        me.neighbours::<Shell>().for_each(|shell| me.send(shell.node, Gun));
+    }
+    fn fly(me: &mut Actor<Shell>) {
+        me.coast();
+        if me.age > 0.2 && me.messages::<Gun>().count() > 0 {
+            me.remove();
+        }
+    }
+
+    let mut game =
+        Game::with("", Options { size: [64, 64], headless: true, step_rate: 20, ..Options::default() })?;
+    let mut model = spinning_triangles()?;
+    (model.nodes[0].name, model.nodes[3].lens) =
+        ("nose".into(), Some(Lens::Perspective { fov_y: 1.0, near: 0.1, far: 9.0 }));
+    let (model, reach) = (game.scene.hold(&model)?, Collider::sphere(1.0));
+    game.scene
+        .define(Kind::new().colliding(reach).on_move(fire).on_touch(|me, other| me.tell(other.node)))?;
+    game.scene.define(Kind::new().colliding(reach).copying(model).on_move(fly).seen_within(1.0))?;
+    game.scene.spawn_actor(Gun, Vec3::ZERO, Vec3::ZERO)?;
+    game.view = Some(View::new(Vec3::Z * 90.0, Vec3::ZERO));
+    let (mut counts, mut touches) = (Vec::with_capacity(60), 0);
+    game.run(|game| {
+        touches += std::iter::from_fn(|| game.scene.receive::<NodeId>()).count();
+        counts.push((HEAP.stats().allocations + HEAP.stats().reallocations, game.scene.node_count()));
+        if counts.len() == 60 {
+            game.quit();
+        }
+        Ok(())
+    })?;
+    assert!(touches > 200);
+    assert_eq!(counts[30], counts[59]);
+    Ok(())
+}
+
 #[test]
 fn a_steady_frame_allocates_nothing() -> Result<()> {
     let mut game = Game::with("", Options { size: [64, 64], headless: true, ..Options::default() })?;
@@ -69,5 +111,5 @@ fn a_steady_frame_allocates_nothing() -> Result<()> {
         *bytes = HEAP.stats().bytes_allocated - HEAP.stats().bytes_deallocated;
     }
     assert!(held[5] < held[2] + 10_000, "{held:?}");
-    Ok(())
+    churn_allocates_nothing()
 }

@@ -30,42 +30,49 @@ pub fn submit(
         let first = start + spe.index() * BATCH;
         let chain = spe.alloc_stale::<Link>(depth)?;
         // Siblings mostly stand together, so one remembered parent saves most of the climbing.
-        let mut known = (None, None);
+        let mut known = (usize::MAX, Affine3A::IDENTITY);
         for (index, link) in batch.iter().enumerate() {
-            if known.0 != link.parent() {
-                known.1 = match link.parent() {
-                    Some(parent) if (first..first + index).contains(&parent) => {
-                        Some(draws[parent - first].world())
-                    }
-                    parent => climb(spe, all, parent, chain)?,
+            let Some(parent) = link.parent() else {
+                draws[index] = draws[index].placed(within(None, link));
+                continue;
+            };
+            if known.0 != parent {
+                known = match (first..first + index).contains(&parent) {
+                    true => (parent, draws[parent - first].world()),
+                    false => (parent, climb(spe, all, parent, chain)?),
                 };
-                known.0 = link.parent();
             }
-            draws[index] = draws[index].placed(within(known.1, link));
+            draws[index] = draws[index].placed(within(Some(known.1), link));
         }
         Ok(())
     });
 }
 
+/// Places those of some staged nodes that have no parent, for a task that has just moved them.
+pub fn roots(links: &[Link], draws: &mut [Draw]) {
+    for (link, draw) in links.iter().zip(draws).filter(|(link, _)| link.parent().is_none()) {
+        *draw = draw.placed(within(None, link));
+    }
+}
+
 /// Where a node is in the world, given where its parent is.
-#[inline]
+#[inline(always)]
 pub fn within(parent: Option<Affine3A>, link: &Link) -> Affine3A {
     let own = link.transform.matrix();
-    parent.map_or(own, |parent| parent * own)
+    match parent {
+        Some(parent) => parent * own,
+        None => own,
+    }
 }
 
 /// Where a node is that the task has not placed. Multiplying from the root down rounds as its own batch does.
-fn climb(
-    spe: &Spe,
-    links: Reach<Link>,
-    mut next: Option<usize>,
-    chain: &mut [Link],
-) -> Result<Option<Affine3A>> {
-    let mut length = 0;
+fn climb(spe: &Spe, links: Reach<Link>, node: usize, chain: &mut [Link]) -> Result<Affine3A> {
+    let (mut next, mut length) = (Some(node), 0);
     while let Some(node) = next {
         spe.get(links, node, &mut chain[length..=length])?;
         next = chain[length].parent();
         length += 1;
     }
-    Ok(chain[..length].iter().rev().fold(None, |parent, link| Some(within(parent, link))))
+    let root = within(None, &chain[length - 1]);
+    Ok(chain[..length - 1].iter().rev().fold(root, |parent, link| within(Some(parent), link)))
 }

@@ -18,11 +18,13 @@ pub struct Random {
 
 impl Random {
     /// Starts the sequence of this seed.
+    #[inline]
     pub const fn new(seed: u64) -> Self {
         Self { state: [seed as u32, (seed >> 32) as u32] }
     }
 
     /// Any 64 bits: the seed of another `Random`, say.
+    #[inline]
     pub fn bits(&mut self) -> u64 {
         let state = u64::from(self.state[0]) | u64::from(self.state[1]) << 32;
         let mut bits = state.wrapping_add(0x9e37_79b9_7f4a_7c15);
@@ -33,6 +35,7 @@ impl Random {
     }
 
     /// A number between the range's ends.
+    #[inline]
     pub fn range(&mut self, range: Range<f32>) -> f32 {
         let share = (self.bits() >> 40) as f32 / (1 << 24) as f32;
         range.start + (range.end - range.start) * share
@@ -44,6 +47,7 @@ impl Random {
     }
 
     /// True with this probability, from 0 to 1.
+    #[inline]
     pub fn chance(&mut self, probability: f32) -> bool {
         self.range(0.0..1.0) < probability
     }

@@ -80,15 +80,14 @@ impl Transform {
     }
 
     /// The matrix that takes the node's own points to its parent's.
-    #[inline]
+    #[inline(always)]
     pub fn matrix(&self) -> Affine3A {
         let Mat3 { x_axis: right, y_axis: up, z_axis: back } = Mat3::from_quat(self.rotation);
-        Affine3A::from_cols(
-            (right * self.scale.x).into(),
-            (up * self.scale.y + right * self.shear.x).into(),
-            (back * self.scale.z + right * self.shear.y + up * self.shear.z).into(),
-            self.position.into(),
-        )
+        let (x, mut y, mut z) = (right * self.scale.x, up * self.scale.y, back * self.scale.z);
+        if self.shear != Vec3::ZERO {
+            (y, z) = (y + right * self.shear.x, z + right * self.shear.y + up * self.shear.z);
+        }
+        Affine3A::from_cols(x.into(), y.into(), z.into(), self.position.into())
     }
 }
 

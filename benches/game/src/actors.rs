@@ -21,7 +21,7 @@ fn cube(scene: &mut Scene) -> Result<Shape> {
     Ok(scene.add_shape(&Mesh::cube(1.0), &Material::default())?)
 }
 
-fn born<T: cerium::scene::Data>(data: T, number: u32) -> Spawn<T> {
+fn born<T: Data>(data: T, number: u32) -> Spawn<T> {
     let (position, velocity) = rules::start(number);
     Spawn::new(data).at(position).moving(velocity)
 }
@@ -68,7 +68,8 @@ pub fn churn(scene: &mut Scene, nodes: usize) -> Result<Vec<NodeId>> {
 /// Each actor takes on a little of the velocity of its neighbours, of which it has about 15.
 pub fn school(scene: &mut Scene, nodes: usize) -> Result<Vec<NodeId>> {
     fn follow(me: &mut Actor<Mover>) {
-        me.velocity += me.neighbours::<Mover>().map(|other| other.velocity - me.velocity).sum::<Vec3>() * 0.001;
+        me.velocity +=
+            me.neighbours::<Mover>().map(|other| other.velocity - me.velocity).sum::<Vec3>() * 0.001;
         fly(me);
     }
     let actors = movers(scene, nodes / 10)?;

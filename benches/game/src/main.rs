@@ -76,17 +76,24 @@ fn main() -> Result<()> {
     let Arguments { cases, nodes, steps, rounds, bevy } = Arguments::parse();
     let (nodes, steps, cores) = (nodes as usize, steps.into(), Config::default().workers);
     let is_chosen = |case: &str| cases.is_empty() || cases.iter().any(|name| name == case);
-    println!("{nodes} nodes on {cores} cores, in ms a step\n{:<10}{:>9}{:>9}{:>7}", "case", "Cerium", "bevy", "ratio");
+    println!(
+        "{nodes} nodes on {cores} cores, in ms a step\n{:<10}{:>9}{:>9}{:>7}",
+        "case", "Cerium", "bevy", "ratio"
+    );
     for (case, fill, has_peer) in CASES.into_iter().filter(|case| is_chosen(case.0)) {
         // Bevy's own thread works beside its pool, so a pool one short of the cores may be faster. The better counts.
-        let (mut ours, mut theirs) = (Vec::new(), [cores, cores.max(2) - 1].map(|threads| (threads, Vec::new())));
+        let (mut ours, mut theirs) =
+            (Vec::new(), [cores, cores.max(2) - 1].map(|threads| (threads, Vec::new())));
         let peer = bevy.as_deref().filter(|_| has_peer);
         for _ in 0..rounds {
             let (time, digest) = in_cerium(fill, nodes, steps)?;
             ours.push(time);
             for (program, (threads, times)) in peer.into_iter().cycle().zip(&mut theirs) {
                 let (time, other) = in_bevy(program, case, [nodes, steps, *threads]);
-                assert!((digest - other).abs() < 1e-4, "{case} ends at {digest} here, and at {other} in bevy");
+                assert!(
+                    (digest - other).abs() < 1e-4,
+                    "{case} ends at {digest} here, and at {other} in bevy"
+                );
                 times.push(time);
             }
         }

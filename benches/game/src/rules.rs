@@ -17,7 +17,8 @@ const WALL: f32 = 50.0;
 
 /// A mover's position and velocity at its birth.
 pub fn start(number: u32) -> (Vec3, Vec3) {
-    let spread = |steps: [f64; 3]| Vec3::from(steps.map(|step| (f64::from(number) * step).fract() as f32 * 2.0 - 1.0));
+    let spread =
+        |steps: [f64; 3]| Vec3::from(steps.map(|step| (f64::from(number) * step).fract() as f32 * 2.0 - 1.0));
     (spread([0.819_173, 0.671_044, 0.549_700]) * WALL, spread([0.414_214, 0.732_051, 0.236_068]) * 9.0)
 }
 
@@ -50,6 +51,7 @@ pub fn time(steps: usize, mut step: impl FnMut()) -> f64 {
 
 /// The mean distance of some places from a corner of the box, which both must agree on.
 pub fn digest(places: impl Iterator<Item = Vec3>) -> f64 {
-    let (count, sum) = places.fold((0.0, 0.0), |(count, sum), at| (count + 1.0, sum + f64::from((at + WALL).length())));
+    let (count, sum) =
+        places.fold((0.0, 0.0), |(count, sum), at| (count + 1.0, sum + f64::from((at + WALL).length())));
     sum / count
 }

@@ -8,7 +8,7 @@ use std::marker::PhantomData;
 use cerium_core::{Buffer, Reach, Rows, TaskManager};
 use glam::Vec3;
 
-use super::task::{Row, Stage, must};
+use super::task::{Stage, must};
 use super::troop::Troop;
 use super::{Data, packed};
 use crate::graph::Graph;
@@ -20,12 +20,12 @@ pub const HELPING: usize = 16;
 /// A search's runs, as steps along Y and Z. The nearest come first.
 const RUNS: [[i32; 2]; 9] = [[0, 0], [1, 0], [-1, 0], [0, 1], [0, -1], [1, 1], [-1, -1], [1, -1], [-1, 1]];
 
-/// Another actor, as it was when the step began.
+/// A copy of what is known of an actor. A behaviour's neighbours are as they were when the step began.
 #[derive(Clone, Copy, Debug)]
 pub struct Neighbour<T> {
     /// Its handle.
     pub node: NodeId,
-    /// Where it was, in its parent or else in the world.
+    /// Where it is, in its parent or else in the world.
     pub position: Vec3,
     /// In units a second.
     pub velocity: Vec3,
@@ -39,6 +39,8 @@ pub struct Grid<T> {
     sight: f32,
     /// A power of two.
     buckets: u32,
+    /// The buckets from a cell to the next along Y, and along Z.
+    strides: [u32; 2],
     first_start: usize,
     first_position: usize,
     /// From an actor's x to its y, and on to its z.
@@ -57,11 +59,9 @@ impl<T> Grid<T> {
         (x as u32).wrapping_add(self.step([y, z]))
     }
 
-    /// These shares of the table keep any two of a search's runs far apart, so it meets nobody twice.
-    #[inline]
+    #[inline(always)]
     fn step(&self, [y, z]: [i32; 2]) -> u32 {
-        let [per_y, per_z] = [0.754_877_7, 0.569_840_3].map(|share| (self.buckets as f32 * share) as u32 | 1);
-        (y as u32).wrapping_mul(per_y).wrapping_add((z as u32).wrapping_mul(per_z))
+        (y as u32).wrapping_mul(self.strides[0]).wrapping_add((z as u32).wrapping_mul(self.strides[1]))
     }
 
     /// The buckets that an actor is listed in. The first two are repeated after the last, so that no run wraps.
@@ -117,6 +117,8 @@ impl Grids {
         let mut grid = Grid {
             sight,
             buckets: buckets as u32,
+            // These shares of the table keep a search's runs far apart, so it meets nobody twice.
+            strides: [0.754_877_7, 0.569_840_3].map(|share| (buckets as f32 * share) as u32 | 1),
             first_start: 0,
             first_position: 0,
             plane: 0,
@@ -141,17 +143,12 @@ impl Grids {
         let (plane, size) = (listed + HELPING, packed::size::<Neighbour<T>>());
         positions.resize(3 * plane, 0.0);
         actors.resize(listed * size, 0);
-        for ((row, slot), &hash) in troop.actors().zip(&*hashes) {
-            let Some(Row { node, velocity, data, .. }) = packed::unpack::<Row<T>>(&rows[troop.bytes(row)])
-            else {
-                unreachable!("a troop's rows are of its kind")
-            };
-            let position = links[slot].transform.position;
+        for (actor, &hash) in troop.snapshot::<T>(links, rows).zip(&*hashes) {
             for bucket in grid.listings(hash) {
                 let at = counts[bucket + 1] as usize;
                 counts[bucket + 1] += 1;
-                (0..3).for_each(|axis| positions[axis * plane + at] = position[axis]);
-                packed::pack(Neighbour { node, position, velocity, data }, &mut actors[at * size..]);
+                (0..3).for_each(|axis| positions[axis * plane + at] = actor.position[axis]);
+                packed::pack(actor, &mut actors[at * size..]);
             }
         }
         grid.plane = plane;
@@ -168,49 +165,67 @@ pub struct Search<'a, T> {
     grid: Grid<T>,
     seeker: NodeId,
     centre: Vec3,
-    /// The actors of each run that are yet to be tested, and the first run that may have any.
-    runs: [[u32; 2]; RUNS.len()],
+    runs: [Run; RUNS.len()],
+    /// The first of them that may have anybody left.
     run: usize,
-    /// The first actor of the last helping, and a bit for each from there that is near and not yet given.
-    first: usize,
+}
+
+/// Some actors of a grid that are yet to be given.
+#[derive(Clone, Copy, Default)]
+struct Run {
+    first: u32,
+    end: u32,
+    /// A bit for each of the helping from `first` on that is near.
     near: u32,
 }
 
 impl<'a, T: Data> Search<'a, T> {
-    #[inline]
+    /// The runs lie far apart in main memory. So each loop here asks for what the next will need from all of them.
     pub fn new(stage: &'a Stage<'a>, grid: Grid<T>, seeker: NodeId, centre: Vec3) -> Self {
-        let (hash, starts) = (grid.hash(centre).wrapping_sub(1), &mut stage.scratch.borrow_mut().starts);
-        let runs = RUNS.map(|steps| {
+        let mut search = Self { stage, grid, seeker, centre, runs: Default::default(), run: 0 };
+        let hash = grid.hash(centre).wrapping_sub(1);
+        for (run, steps) in search.runs.iter_mut().zip(RUNS) {
+            let starts = &mut stage.scratch.borrow_mut().starts;
             let bucket = hash.wrapping_add(grid.step(steps)) & (grid.buckets - 1);
             must(stage.spe.get(stage.grids.0, grid.first_start + bucket as usize, starts));
-            [starts[0], starts[3]]
-        });
-        Self { stage, grid, seeker, centre, runs, run: 0, first: 0, near: 0 }
+            (run.first, run.end) = (starts[0], starts[3]);
+            for axis in 0..3 {
+                let first = grid.first_position + axis * grid.plane + run.first as usize;
+                stage.spe.prefetch(stage.grids.1, first..first + HELPING + 1);
+            }
+        }
+        (0..RUNS.len()).for_each(|run| search.test(run));
+        search
     }
 
-    /// Tests the next helping, unless none is left.
-    #[inline]
-    fn look_further(&mut self) -> Option<()> {
-        while self.runs.get(self.run).map(|[next, end]| next >= end)? {
-            self.run += 1;
-        }
-        let ([next, end], Self { stage, grid, centre, .. }) = (self.runs[self.run], &*self);
-        let planes = &mut stage.scratch.borrow_mut().positions;
+    /// Finds who is near in the first helping of a run.
+    #[inline(always)]
+    fn test(&mut self, run: usize) {
+        let Self { stage, grid, centre, runs, .. } = self;
+        let (run, planes) = (&mut runs[run], &mut stage.scratch.borrow_mut().positions);
         let rows = Rows { width: HELPING, height: 3, main_stride: grid.plane, local_stride: HELPING };
-        must(stage.spe.get_2d(
-            stage.grids.1,
-            grid.first_position + next as usize,
-            planes.as_flattened_mut(),
-            rows,
-        ));
-        let near = (0..HELPING).fold(0, |near, lane| {
-            let offset = Vec3::new(planes[0][lane], planes[1][lane], planes[2][lane]) - *centre;
-            near | u32::from(offset.length_squared() <= grid.sight * grid.sight) << lane
-        });
-        (self.first, self.near) = (next as usize, near & !(u32::MAX << (end - next).min(HELPING as u32)));
-        self.runs[self.run][0] += HELPING as u32;
-        Some(())
+        let first = grid.first_position + run.first as usize;
+        must(stage.spe.get_2d(stage.grids.1, first, planes.as_flattened_mut(), rows));
+        run.near =
+            within(planes, *centre, grid.sight) & !(u32::MAX << (run.end - run.first).min(HELPING as u32));
+        let nearest = grid.first_byte
+            + (run.first + run.near.trailing_zeros()) as usize * packed::size::<Neighbour<T>>();
+        stage.spe.prefetch(stage.grids.2, nearest..nearest + 128);
     }
+}
+
+/// A bit for each of a helping's positions that is in sight. It is written so that it compiles to vectors.
+#[inline(always)]
+fn within([x, y, z]: &[[f32; HELPING]; 3], centre: Vec3, sight: f32) -> u32 {
+    let mut flags = [0; HELPING];
+    for (lane, flag) in flags.iter_mut().enumerate() {
+        *flag = u8::from(Vec3::new(x[lane], y[lane], z[lane]).distance_squared(centre) <= sight * sight);
+    }
+    // The product gathers the low bit of each byte into the top byte.
+    let gather =
+        |flags: [u8; 8]| (u64::from_le_bytes(flags).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u32;
+    let [low, high] = bytemuck::cast(flags);
+    gather(low) | gather(high) << 8
 }
 
 impl<T: Data> Iterator for Search<'_, T> {
@@ -219,12 +234,19 @@ impl<T: Data> Iterator for Search<'_, T> {
     #[inline]
     fn next(&mut self) -> Option<Neighbour<T>> {
         loop {
-            while self.near == 0 {
-                self.look_further()?;
+            let run = self.runs.get_mut(self.run)?;
+            if run.near == 0 {
+                run.first += HELPING as u32;
+                if run.first < run.end {
+                    self.test(self.run)
+                } else {
+                    self.run += 1
+                }
+                continue;
             }
             let (index, size) =
-                (self.first + self.near.trailing_zeros() as usize, packed::size::<Neighbour<T>>());
-            self.near &= self.near - 1;
+                ((run.first + run.near.trailing_zeros()) as usize, packed::size::<Neighbour<T>>());
+            run.near &= run.near - 1;
             let bytes = &mut self.stage.scratch.borrow_mut().value[..size];
             must(self.stage.spe.get(self.stage.grids.2, self.grid.first_byte + index * size, bytes));
             if let Some(other) =

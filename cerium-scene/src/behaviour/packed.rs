@@ -89,6 +89,7 @@ pub fn unpack<T: Data>(bytes: &[u8]) -> Option<T> {
 }
 
 /// The same in place, if it is aligned too. [`freeze`] the bytes before they are next copied.
+#[inline(always)]
 pub fn lend<T: Data>(bytes: &mut [u8]) -> Option<&mut T> {
     let is_there = holds::<T>(bytes);
     let packed = bytes.as_mut_ptr().cast::<Packed<T>>();

@@ -12,9 +12,9 @@ use glam::Vec3;
 use super::facts::Facts;
 use super::neighbours::{Grid, Grids};
 use super::task::{self, Job, Row};
-use super::{Data, Kind, name_of, packed};
+use super::{Data, Kind, Neighbour, name_of, packed};
 use crate::Result;
-use crate::graph::Graph;
+use crate::graph::{Graph, Link};
 
 /// Rows in a page.
 pub const PAGE: usize = u64::BITS as usize;
@@ -44,7 +44,7 @@ pub struct Troop {
     roomy: usize,
     /// What needs the data's type.
     pub submit: fn(&mut TaskManager, Job),
-    pub survey: fn(&Troop, &mut TaskManager, &Graph, &mut Grids, &mut Facts) -> Result<()>,
+    pub add_grid: fn(&Troop, &mut TaskManager, &Graph, &mut Grids, &mut Facts) -> Result<()>,
     pub velocity: fn(&mut [u8]) -> Option<&mut Vec3>,
 }
 
@@ -60,7 +60,7 @@ impl Troop {
             count: 0,
             roomy: 0,
             submit: task::submit::<T>,
-            survey: survey::<T>,
+            add_grid: add_grid::<T>,
             velocity: |row| packed::lend::<Row<T>>(row).map(|row| &mut row.velocity),
         }
     }
@@ -82,6 +82,14 @@ impl Troop {
         self.pages.iter().enumerate().flat_map(|(number, page)| {
             let taken = (0..PAGE).filter(|row| page.taken >> row & 1 == 1);
             taken.map(move |row| (number * PAGE + row, page.first_slot + row))
+        })
+    }
+
+    /// A copy of each actor, from the graph's links and its own rows.
+    pub fn snapshot<T: Data>(&self, links: &[Link], rows: &[u8]) -> impl Iterator<Item = Neighbour<T>> {
+        self.actors().filter_map(|(row, slot)| {
+            let Row { node, velocity, data, .. } = packed::unpack::<Row<T>>(&rows[self.bytes(row)])?;
+            Some(Neighbour { node, position: links[slot].transform.position, velocity, data })
         })
     }
 
@@ -136,7 +144,7 @@ impl Troop {
 }
 
 /// Makes the troop's grid, if it is seen.
-fn survey<T: Data>(
+fn add_grid<T: Data>(
     troop: &Troop,
     tasks: &mut TaskManager,
     graph: &Graph,

@@ -79,8 +79,8 @@ pub struct Graph {
     first_generation: u32,
     /// For each batch, where the slots end that must be placed from its start on. Zero if there are none.
     stale_end: Vec<u32>,
-    /// For each batch, whether any of its nodes has ever had a child.
-    carries: Vec<bool>,
+    /// For each batch, whether any of its nodes has ever had a parent or a child.
+    has_kin: Vec<bool>,
     /// For each batch, whether it was placed since smooth drawing last asked.
     pub placed: Vec<bool>,
     /// No node has more ancestors.
@@ -99,7 +99,7 @@ impl Graph {
             rooms: Rooms::new(limits::NODES, "nodes"),
             first_generation: 0,
             stale_end: Vec::new(),
-            carries: Vec::new(),
+            has_kin: Vec::new(),
             placed: Vec::new(),
             depth: 0,
             count: 0,
@@ -134,7 +134,7 @@ impl Graph {
             self.slots.resize(slots.end, Slot { generation: self.first_generation, below: 0..0 });
             self.family.resize(slots.end);
             self.stale_end.resize(slots.end.div_ceil(BATCH), 0);
-            self.carries.resize(slots.end.div_ceil(BATCH), false);
+            self.has_kin.resize(slots.end.div_ceil(BATCH), false);
             self.placed.resize(slots.end.div_ceil(BATCH), false);
         }
         Ok(slots)
@@ -209,10 +209,11 @@ impl Graph {
         if let Some(old) = old.filter(|&old| self.family.first_child(old).is_none()) {
             self.slots[old].below = 0..0;
         }
+        self.has_kin[slot / BATCH] |= parent.is_some();
         let brought = cover(&self.slots[slot].below, slot as u32..slot as u32 + 1);
         for ancestor in self.family.ancestors(slot) {
             self.slots[ancestor].below = cover(&self.slots[ancestor].below, brought.clone());
-            self.carries[ancestor / BATCH] = true;
+            self.has_kin[ancestor / BATCH] = true;
         }
         self.moved(slot);
         Ok(())
@@ -228,11 +229,11 @@ impl Graph {
         }
     }
 
-    /// The same for a run of slots.
-    pub fn all_moved(&mut self, slots: Range<usize>) {
-        self.mark(slots.start as u32..slots.end as u32);
+    /// The same for a run of slots, whose own task also places the nodes that have no parent.
+    pub fn roots_placed(&mut self, slots: Range<usize>) {
         for batch in slots.start / BATCH..slots.end.div_ceil(BATCH) {
-            if self.carries[batch] {
+            self.placed[batch] = true;
+            if self.has_kin[batch] {
                 (slots.start.max(batch * BATCH)..slots.end.min((batch + 1) * BATCH))
                     .for_each(|slot| self.moved(slot));
             }

@@ -6,7 +6,9 @@ use super::nodes::{Home, Record};
 use super::{ModelId, Node, Scene};
 use crate::behaviour::troop::{PAGE, Troop};
 use crate::behaviour::{Behaviours, Job, Phase, Row, commands, name_of, packed};
-use crate::{Collider, Contact, Data, Error, Kind, NodeId, OnMove, OnTouch, Random, Result, Spawn, Touch};
+use crate::{
+    Collider, Contact, Data, Error, Kind, Neighbour, NodeId, OnMove, OnTouch, Random, Result, Spawn, Touch,
+};
 
 /// Kinds and actors. An *actor* is a node with a velocity, behaviours, and data of a game's own type.
 impl Scene {
@@ -78,6 +80,15 @@ impl Scene {
     pub fn actors<T: Data>(&self) -> impl Iterator<Item = NodeId> {
         let troop = self.behaviours.troop_of::<T>().map(|troop| &self.behaviours.troops[troop]);
         troop.into_iter().flat_map(Troop::actors).map(|(_, slot)| self.graph.id(slot))
+    }
+
+    /// The same, each with its position, velocity and data.
+    pub fn survey<T: Data>(&mut self) -> Result<impl Iterator<Item = Neighbour<T>>> {
+        self.tasks.read(self.graph.links)?;
+        let troop = self.behaviours.troop_of::<T>().map(|troop| &self.behaviours.troops[troop]);
+        let rows = troop.map_or(Ok(&[][..]), |troop| self.tasks.peek(troop.rows))?;
+        let links = self.tasks.peek(self.graph.links)?;
+        Ok(troop.into_iter().flat_map(move |troop| troop.snapshot(links, rows)))
     }
 
     /// Removes them all, with their descendants.
@@ -195,7 +206,7 @@ impl Scene {
         for troop in troops {
             packed::freeze(self.tasks.write(troop.rows)?);
             troop.call_up(true);
-            (troop.survey)(troop, &mut self.tasks, &self.graph, grids, facts)?;
+            (troop.add_grid)(troop, &mut self.tasks, &self.graph, grids, facts)?;
         }
         self.run_phase(Phase::Move, dt)
     }
@@ -240,15 +251,16 @@ impl Scene {
         self.tasks.clear(behaviours.commands.pages, 1)?;
         for troop in &behaviours.troops {
             for (first_row, slots) in troop.due() {
-                self.graph.all_moved(slots.clone());
-                let links = self.graph.links;
+                self.graph.roots_placed(slots.clone());
+                let graph = &self.graph;
                 (troop.submit)(
                     &mut self.tasks,
-                    Job { behaviours, troop, first_row, links, slots, phase, dt, seed },
+                    Job { behaviours, troop, first_row, graph, slots, phase, dt, seed },
                 );
             }
         }
         self.colliders.note_all_moves();
+        self.followers.are_stale = true;
         self.behaviours.commands.collect(&mut self.tasks)?;
 
         let list = std::mem::take(&mut self.behaviours.commands.copy);

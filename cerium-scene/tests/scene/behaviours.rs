@@ -57,6 +57,21 @@ fn an_actor_changes_state_by_swapping_its_move() {
 }
 
 #[test]
+fn an_actor_is_drawn_where_it_went_with_or_without_a_parent() {
+    let mut scene = scene();
+    let shape = shape(&mut scene);
+    scene.define(Kind::<()>::new().showing(shape)).unwrap();
+    let actor = scene.spawn_actor((), Vec3::ZERO, Vec3::X).unwrap();
+    (0..600).for_each(|_| _ = scene.spawn(Node::default()).unwrap());
+    let raft = scene.spawn(Node::default().at(Vec3::Y)).unwrap();
+    for (parent, end) in [(None, vec3(2.0, 0.0, 0.0)), (Some(raft), vec3(4.0, 1.0, 0.0))] {
+        scene.set_parent(actor, parent).unwrap();
+        (0..2).for_each(|_| scene.step(1.0).unwrap());
+        assert_eq!(scene.bounds().unwrap().centre(), end);
+    }
+}
+
+#[test]
 fn mistakes_are_errors_that_name_the_type_and_the_scene_goes_on() {
     let mut scene = scene();
     let says = |error: Error, words: &str| assert!(error.to_string().contains(words), "{error}");
@@ -144,6 +159,10 @@ fn an_actor_may_be_a_copy_of_a_model_and_its_kind_outlives_it() {
         let mast = scene.find_in(ship, "mast").unwrap();
         assert!(scene.world(mast).unwrap().translation.abs_diff_eq(vec3(0.5, 2.0, 0.0).into(), 1e-5));
         assert_eq!(Vec::from_iter(scene.actors::<()>()), [ship]);
+        assert_eq!(
+            Vec::from_iter(scene.survey::<()>().unwrap().map(|it| (it.node, it.position.y))),
+            [(ship, 2.0)]
+        );
         empty(&mut scene).unwrap();
         assert_eq!((scene.node_count(), scene.count::<()>(), scene.is::<()>(ship)), (0, 0, false));
     }
@@ -298,6 +317,6 @@ fn the_largest_data_fits_a_local_store_in_a_long_run_of_actors() {
         steps(&mut scene, 1);
         assert!(received::<[u8; N]>(&mut scene) == [[7; N]].repeat(9000));
     }
-    check::<200>();
+    check::<128>();
     check::<{ limits::DATA_BYTES }>();
 }

@@ -1,5 +1,6 @@
 //! Cerium's single-player demos. They use only what any game can.
 
+mod aquarium;
 mod belt;
 mod ocean;
 mod universe;
@@ -29,4 +30,4 @@ impl Demo {
 }
 
 /// Every demo. The first is the default.
-pub const DEMOS: &[Demo] = &[universe::DEMO, ocean::DEMO];
+pub const DEMOS: &[Demo] = &[universe::DEMO, aquarium::DEMO, ocean::DEMO];
