@@ -56,6 +56,41 @@ impl<'a> Bins<'a> {
         self.list(sent)
     }
 
+    /// Sends a pack of sixteen small things that may lie far apart, given the first and last column and row of each.
+    /// It is listed only for the regions that they touch, or every region between them would fetch it.
+    #[inline(never)]
+    pub fn add_scattered(
+        &mut self,
+        pack: &[Line],
+        extent: Extent,
+        [columns, rows]: [[Line; 2]; 2],
+    ) -> Result {
+        let address = self.spe.append_unlisted(&self.packs, &pack[..extent.lines as usize])?;
+        let regions = |axis: usize, [first, last]: [i32; 2]| {
+            let (first, last) = (first.max(0), last.min(self.size[axis] - 1));
+            let [from, to] = [first, last].map(|pixel| (pixel >> REGION.ilog2()) as u32);
+            if first <= last { (u128::MAX << from) & (u128::MAX >> (127 - to)) } else { 0 }
+        };
+        let touched: [[u128; 2]; LANES] = std::array::from_fn(|lane| {
+            [regions(0, [columns[0][lane], columns[1][lane]]), regions(1, [rows[0][lane], rows[1][lane]])]
+        });
+        for [top, bottom] in runs(touched.iter().fold(0, |rows, [_, own]| rows | own)) {
+            for bin in top..=bottom {
+                let in_bin = touched.iter().filter(|[_, rows]| rows >> bin & 1 == 1);
+                for run in runs(in_bin.fold(0, |columns, [own, _]| columns | own)) {
+                    let pixels = each!(2, |axis| {
+                        let ([first, last], [low, high]) = ([run, [bin; 2]][axis], extent.pixels[axis]);
+                        [low.max(first * REGION as i32), high.min((last + 1) * REGION as i32 - 1)]
+                    });
+                    if pixels.iter().all(|[first, last]| first <= last) {
+                        self.list(Sent { address, extent: Extent { pixels, ..extent } })?;
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
     #[inline(always)]
     pub fn catch_up(&mut self) -> Result {
         for index in 0..std::mem::take(&mut self.holding) {
@@ -95,4 +130,14 @@ impl<'a> Bins<'a> {
         }
         Ok(())
     }
+}
+
+/// The first and last bit of each run of set bits.
+fn runs(mut bits: u128) -> impl Iterator<Item = [i32; 2]> {
+    std::iter::from_fn(move || {
+        let first = std::num::NonZero::new(bits)?.trailing_zeros();
+        let length = (bits >> first).trailing_ones();
+        bits &= bits.wrapping_add(1 << first);
+        Some([first, first + length - 1].map(u32::cast_signed))
+    })
 }

@@ -72,6 +72,8 @@ struct Packer<'a> {
     survivors: &'a mut Survivors,
     pack: &'a mut PolygonPack,
     bins: Bins<'a>,
+    /// Whether the meshlet in hand is the quads of particles, uncut.
+    scattered: bool,
 }
 
 #[simd]
@@ -89,8 +91,13 @@ pub fn task<'a, S: Simd>(
         spe.alloc_one_stale()?;
     let view = &shot.view;
     let bins = Bins::new(spe, packs, view.size)?;
-    let mut packer =
-        Packer { view: *view, survivors: spe.alloc_one_stale()?, pack: spe.alloc_one_stale()?, bins };
+    let mut packer = Packer {
+        view: *view,
+        survivors: spe.alloc_one_stale()?,
+        pack: spe.alloc_one_stale()?,
+        bins,
+        scattered: false,
+    };
     for (index, job) in jobs.iter().enumerate() {
         spe.get(draws, job.draw as usize, from_mut(draw))?;
         spe.get(meshes.groups, job.group as usize, from_mut(group))?;
@@ -168,6 +175,7 @@ pub fn task<'a, S: Simd>(
             let header =
                 Header { draw: job.draw as i32, material: draw.material.0, varyings, ..Header::zeroed() };
             let (vertex_lines, triangles) = (meshlet.plane_lines as usize, &lines[meshlet.triangles()]);
+            packer.scattered = is_safe && group.meshlets[lane].is_particles();
             if meshlet.is_strokes() {
                 widen(s, &mut packer, &mut clipper.vertices, header, vertices, triangles)?;
             } else if is_safe {
@@ -247,7 +255,11 @@ impl Packer<'_> {
                     ..header
                 };
                 let extent = pack::fill(s, self.pack, header, vertices, words, tints);
-                self.bins.add(self.pack, extent, side == 1)?;
+                if self.scattered {
+                    self.bins.add_scattered(self.pack, extent, particles::bounds(s, vertices))?;
+                } else {
+                    self.bins.add(self.pack, extent, side == 1)?;
+                }
             }
         }
         Ok(())

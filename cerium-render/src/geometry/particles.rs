@@ -1,10 +1,12 @@
 //! Turns sixteen particles into a meshlet of quads that face the camera.
 
 use super::strokes::quads;
-use super::vertices::set_attribute;
+use super::vertices::{Vertices, set_attribute};
+use crate::fill_rule::pixels_between;
 use crate::lanes::*;
 use crate::meshlet::{COLOUR, Meshlet, POSITION, UV};
 use crate::particles::{NUMBERS, Rules};
+use crate::polygon_pack::{X, Y};
 use crate::shot::Shot;
 
 /// Replaces the particles in `lines` with their quads, as they are at the shot's time. Fails if none lives.
@@ -49,4 +51,14 @@ pub fn expand<S: Simd>(s: S, shot: &Shot, lines: &mut [Line]) -> Option<Meshlet>
     }
     lines[meshlet.triangles()].copy_from_slice(&quads(s, lives));
     Some(meshlet)
+}
+
+/// The first and last column, then row, of each of those quads once they are projected.
+#[inline(always)]
+pub fn bounds<S: Simd>(s: S, quads: &Vertices) -> [[Line; 2]; 2] {
+    each!(2, |axis| {
+        let [a, b, c, d] = each!(4, |corner| load(s, &quads.planes[[X, Y][axis]][corner]));
+        let [first, last] = pixels_between(a.min(b).min(c.min(d)), a.max(b).max(c.max(d)));
+        [*first, *last]
+    })
 }

@@ -273,6 +273,34 @@ fn a_particle_flies_falls_and_ends_and_the_oldest_makes_room() {
 }
 
 #[test]
+fn scattered_particles_are_each_drawn_once() {
+    let (stage, mut random) = (Stage::new(700, 400), fastrand::Rng::with_seed(2));
+    let mut rig = Rig::new(&stage);
+    let Rig { tasks, renderer, draws, .. } = &mut rig;
+    let kind = Particles { size: [1.0; 2], colour: [hex(0x000001); 2], most: 160, ..Particles::default() };
+    let ring = renderer.add_mesh(tasks, &kind.meshlets().unwrap()).unwrap();
+    let material = renderer.add_material(tasks, &Material::default().glowing().two_sided()).unwrap();
+    tasks.extend(*draws, &[Draw::new(Affine3A::IDENTITY, ring, material)]).unwrap();
+    let mut counts = vec![0; 700 * 400];
+    for _ in 0..150 {
+        let (x, y, half) = (random.i32(-50..750), random.i32(-50..450), random.i32(1..40));
+        for row in (y - half).max(0)..(y + half).min(400) {
+            ((x - half).max(0)..(x + half).min(700))
+                .for_each(|column| counts[(row * 700 + column) as usize] += 1);
+        }
+        let (position, size) = (vec3(x as f32, -y as f32, 0.0), 2.0 * half as f32);
+        renderer
+            .emit(
+                tasks,
+                ring,
+                [Particle { position, size, life: 1.0, colour: Vec3::ONE, ..Particle::default() }],
+            )
+            .unwrap();
+    }
+    assert!(rig.draw(&stage) == counts);
+}
+
+#[test]
 fn a_changed_mesh_or_texture_draws_as_a_new_one_would() {
     let mut random = fastrand::Rng::with_seed(4);
     let mut stage =

@@ -3,7 +3,7 @@
 mod changes;
 mod particles;
 
-use cerium_render::{ChangingMesh, Fog, Picture, Shadows, Sky, TapestryId};
+use cerium_render::{ChangingMesh, Fog, Particle, Picture, Shadows, Sky, TapestryId};
 use foldhash::HashMap;
 use glam::Vec3;
 
@@ -23,6 +23,8 @@ pub(super) struct Looks {
     /// What textures are drawn in.
     picture: Option<Picture>,
     particles: Vec<particles::Kind>,
+    /// The burst in hand, with the keys that it is sorted by.
+    born: Vec<(u32, Particle)>,
     dot: Option<TapestryId>,
     random: Random,
 }

@@ -4,6 +4,7 @@ use cerium_render::colour::WHITE;
 use cerium_render::{Bounds, Material, Mesh, Particle, Particles, TapestryId, Wrap};
 use glam::{Vec3, Vec4};
 
+use super::Looks;
 use crate::{Error, Node, NodeId, Random, Result, Scene, Shape, Texture, ramp};
 
 /// A kind of particles that a [`Scene`] holds.
@@ -50,6 +51,17 @@ impl Burst {
     /// `count` particles that fly every way from one place, at up to `spread` units a second.
     pub fn new(at: Vec3, count: usize, spread: f32) -> Self {
         Self { at, count, spread, ..Self::default() }
+    }
+
+    /// Where a particle will be among the others, as one of 512 cells. Cells with near numbers mostly lie near.
+    fn cell(&self, particle: &Particle, life: f32) -> u32 {
+        let aside = particle.position - self.at + (particle.velocity - self.velocity) * life / 2.0;
+        let [x, y, z] =
+            (aside / (self.radius + self.spread * life / 2.0) * 4.0 + 4.0).to_array().map(|step| {
+                let step = (step as u32).min(7);
+                (step & 1) | (step & 2) << 2 | (step & 4) << 4
+            });
+        x << 2 | y << 1 | z
     }
 
     fn particle(&self, random: &mut Random, birth: f32, life: f32) -> Particle {
@@ -105,9 +117,15 @@ impl Scene {
             }
             self.looks.particles[particles.index].node = self.spawn(Node::showing(shape))?;
         }
-        let (random, birth) = (&mut self.looks.random, self.now as f32);
-        let born = (0..burst.count.min(rules.most)).map(|_| burst.particle(random, birth, rules.life));
-        Ok(self.renderer.emit(&mut self.tasks, shape.mesh, born)?)
+        let (Looks { random, born, .. }, birth) = (&mut self.looks, self.now as f32);
+        born.clear();
+        born.extend((0..burst.count.min(rules.most)).map(|index| {
+            let particle = burst.particle(random, birth, rules.life);
+            (burst.cell(&particle, rules.life) << 22 | index as u32, particle)
+        }));
+        // Sixteen are drawn at a time, which is far quicker if they fly together.
+        born.sort_unstable_by_key(|&(key, _)| key);
+        Ok(self.renderer.emit(&mut self.tasks, shape.mesh, born.iter().map(|&(_, particle)| particle))?)
     }
 
     /// A white dot that fades towards its rim.
