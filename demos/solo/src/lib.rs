@@ -3,6 +3,7 @@
 mod aquarium;
 mod belt;
 mod ocean;
+mod shooter;
 mod universe;
 
 use cerium::prelude::*;
@@ -30,4 +31,4 @@ impl Demo {
 }
 
 /// Every demo. The first is the default.
-pub const DEMOS: &[Demo] = &[universe::DEMO, aquarium::DEMO, ocean::DEMO];
+pub const DEMOS: &[Demo] = &[universe::DEMO, shooter::DEMO, aquarium::DEMO, ocean::DEMO];
