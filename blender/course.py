@@ -42,7 +42,9 @@ class Part:
         place = Matrix.LocRotScale(centre, None, size)
         self.paint(bmesh.ops.create_cube(self.solid, size=1, matrix=place), paint)
 
-    def rod(self, start: Point, end: Point, radius: float, paint: str, sides: int = 4, tip: float = 1) -> None:
+    def rod(
+        self, start: Point, end: Point, radius: float, paint: str, sides: int = 4, tip: float = 1
+    ) -> None:
         along = Vector(end) - Vector(start)
         place = Matrix.LocRotScale(Vector(start) + along / 2, along.to_track_quat("Z", "Y"), None)
         shape = {"segments": sides, "radius1": radius, "radius2": radius * tip, "depth": along.length}
