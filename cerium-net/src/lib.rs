@@ -102,7 +102,7 @@ pub use commands::Commands;
 pub use error::{Error, Result};
 pub use glam::{Quat, Vec3};
 #[cfg(any(feature = "rooms", feature = "world"))]
-pub use line::ServerError;
+pub use line::{ServerError, new_device};
 pub use network::{Arrival, Lane, Link, Listing, Network, PeerId, Reason};
 pub use player::{Event, Player, Settings};
 #[cfg(feature = "quic")]

@@ -28,6 +28,13 @@ pub enum ServerError {
     Refused(String),
 }
 
+/// A new device id: a secret that nobody can guess.
+pub fn new_device() -> String {
+    let mut bytes = [0; 16];
+    getrandom::fill(&mut bytes).expect("the system has random numbers");
+    format!("{:032x}", u128::from_le_bytes(bytes))
+}
+
 /// Why a session ended, or never began.
 pub(crate) enum Ended {
     Broken(io::Error),

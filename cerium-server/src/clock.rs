@@ -3,10 +3,15 @@
 use std::sync::LazyLock;
 use std::time::{Instant, SystemTime};
 
+/// When [`seconds`] was zero.
+pub fn start() -> Instant {
+    static START: LazyLock<Instant> = LazyLock::new(Instant::now);
+    *START
+}
+
 /// Seconds on a clock of this process that never goes back.
 pub fn seconds() -> f64 {
-    static START: LazyLock<Instant> = LazyLock::new(Instant::now);
-    START.elapsed().as_secs_f64()
+    start().elapsed().as_secs_f64()
 }
 
 /// The date, for the wire and the database.

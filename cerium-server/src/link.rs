@@ -11,6 +11,7 @@ use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
 use tokio::net::{TcpListener, TcpSocket, TcpStream};
 use tokio::time::{Sleep, sleep};
 
+use crate::threads::LINKS;
 use crate::{clock, limits, metrics};
 
 pub fn listen(address: SocketAddr) -> io::Result<TcpListener> {
@@ -50,6 +51,7 @@ pub struct Link {
 impl Link {
     fn new(stream: TcpStream) -> Self {
         metrics::CONNECTIONS.add(1);
+        LINKS.set(LINKS.get() + 1);
         // It fails only on a connection that is gone, which the first read will find.
         _ = stream.set_nodelay(true);
         Self { stream, bytes: limits::BYTES, stalled: None }
@@ -59,6 +61,7 @@ impl Link {
 impl Drop for Link {
     fn drop(&mut self) {
         metrics::CONNECTIONS.add(-1);
+        LINKS.set(LINKS.get().saturating_sub(1));
     }
 }
 

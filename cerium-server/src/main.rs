@@ -14,10 +14,10 @@ mod metrics;
 mod options;
 mod origins;
 mod page;
-mod players;
 mod sockets;
 mod tcp;
 mod text;
+mod threads;
 mod world;
 
 use std::error::Error;
@@ -29,6 +29,7 @@ use std::time::Duration;
 
 use clap::Parser;
 use tokio::net::TcpListener;
+use tokio::runtime::Handle;
 use tokio::task::JoinSet;
 use tokio::time::{Instant, sleep};
 use tracing::Level;
@@ -67,13 +68,14 @@ async fn main() -> ExitCode {
 }
 
 async fn run(options: Options) -> Result {
-    let (stop, players) = (stop_signal()?, players::start()?);
+    let stop = stop_signal()?;
+    let (rooms, web) = (threads::start("rooms", tcp::GATHER)?, threads::start("web", world::GATHER)?);
     let serves = |part| options.serve.contains(&part);
-    let (rooms_port, http_port) = {
-        let _inside = players.enter();
-        let usual = |port| listen((Ipv4Addr::LOCALHOST, port).into());
-        let rooms_port = serves(Part::Rooms).then(|| listen(options.tcp)).transpose()?;
-        (rooms_port, options.http.map_or_else(|| usual(8080).or_else(|_| usual(0)), listen)?)
+    let rooms_port = serves(Part::Rooms).then(|| listen(options.tcp, &rooms)).transpose()?;
+    let usual = |port| listen((Ipv4Addr::LOCALHOST, port).into(), &web);
+    let http_port = match options.http {
+        Some(address) => listen(address, &web)?,
+        None => usual(8080).or_else(|_| usual(0))?,
     };
     let bus = match &options.redis {
         Some(url) => Some(Bus::open(url).await.map_err(|error| cannot_open(url, error))?),
@@ -94,18 +96,18 @@ async fn run(options: Options) -> Result {
         news = format!("Rooms listen on {}\n", port.local_addr()?);
         let lobby = Lobby::open(options.room_size.into(), database, bus.clone(), &mut tasks);
         site.lobbies.push(("rooms", lobby.clone()));
-        tasks.spawn_on(link::accept(port, most, move |link| tcp::serve(link, lobby.clone())), &players);
+        tasks.spawn_on(link::accept(port, most, move |link| tcp::serve(link, lobby.clone())), &rooms);
     }
     if let Some(database) = database.filter(|_| serves(Part::World)) {
         let lobby = Lobby::open(options.world_size.into(), database, bus.clone(), &mut tasks);
         site.lobbies.push(("world", lobby.clone()));
         let (endpoint, syncs) = world::open(lobby);
         site.world = Some(endpoint);
-        tasks.spawn_on(syncs, &players);
+        tasks.spawn_on(syncs, &web);
     }
     site.chat = (serves(Part::Chat) && options.chat.is_none()).then(|| chat::open(bus));
     let (lobbies, site) = (site.lobbies.clone(), Arc::new(site));
-    tasks.spawn_on(link::accept(http_port, most, move |link| http::serve(link, site.clone())), &players);
+    tasks.spawn_on(link::accept(http_port, most, move |link| http::serve(link, site.clone())), &web);
 
     tracing::info!(http = %address, max_connections = most, "started");
     let verb = if serves(Part::World) { "Open" } else { "HTTP listens on" };
@@ -118,7 +120,8 @@ async fn run(options: Options) -> Result {
     close(&lobbies).await.and(outcome)
 }
 
-fn listen(address: SocketAddr) -> Result<TcpListener> {
+fn listen(address: SocketAddr, thread: &Handle) -> Result<TcpListener> {
+    let _inside = thread.enter();
     Ok(link::listen(address).map_err(|error| format!("cannot listen on {address}: {error}"))?)
 }
 

@@ -34,10 +34,10 @@ pub struct Options {
     /// The services to run
     #[arg(long, value_name = "LIST", value_delimiter = ',', default_value = "rooms,world,chat")]
     pub serve: Vec<Part>,
-    /// Send the page to the chat of another process, such as http://127.0.0.1:8081
+    /// Send the page to the chat of another process, such as `http://127.0.0.1:8081`
     #[arg(long, value_name = "URL")]
     pub chat: Option<Origin>,
-    /// Allow pages from this origin too, such as https://play.example.org; may be repeated
+    /// Allow pages from this origin too, such as `https://play.example.org`; may be repeated
     #[arg(long, value_name = "URL")]
     pub origin: Vec<Origin>,
     /// How many connections to hold at once

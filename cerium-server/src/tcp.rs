@@ -3,22 +3,27 @@
 //! A client gets only pings and the answers to its own requests, and is not read while those wait. So there is no queue.
 
 use std::cell::RefCell;
+use std::future::poll_fn;
 use std::io::{self, ErrorKind};
-use std::pin::pin;
+use std::mem::MaybeUninit;
+use std::pin::{Pin, pin};
 use std::sync::Arc;
+use std::task::{Poll, ready};
 use std::time::Duration;
 
 use cerium_net::Budget;
 use cerium_net::rooms::messages::{InitialPayload, LocationUpdate, Ping, UserLocation, code, handler, kind};
 use cerium_net::rooms::{Course, FrameReader, Refusal, Request, Welcome, write_frame};
 use serde::{Deserialize, Serialize};
-use tokio::io::{AsyncReadExt, AsyncWriteExt};
+use tokio::io::{AsyncRead, AsyncWriteExt, ReadBuf};
 use tokio::time::{Instant, sleep_until, timeout};
 
 use crate::link::Link;
 use crate::lobby::{Denied, Entry, Lobby, Member, Seat};
-use crate::{clock, limits, metrics};
+use crate::{clock, limits, metrics, threads};
 
+/// How long a report may wait for others, on a busy server.
+pub const GATHER: Duration = Duration::from_millis(10);
 const PING_EVERY: Duration = Duration::from_secs(1);
 /// One known client cannot split frames, so nothing follows the welcome for this long.
 const HUSH: Duration = Duration::from_millis(200);
@@ -27,7 +32,7 @@ const WORST_LATENCY: f32 = 1.0;
 
 #[derive(Serialize, Deserialize)]
 pub struct User {
-    id: String,
+    id: i64,
     skin: u32,
     course: Course,
     latency: f32,
@@ -53,6 +58,11 @@ impl Member for User {
 
 fn latency(milliseconds: f32) -> f32 {
     if milliseconds > 0.0 { (milliseconds / 1000.0).min(WORST_LATENCY) } else { 0.0 }
+}
+
+/// How early a ping may go, to share a write with an answer. Only a busy server joins frames on purpose.
+fn ride() -> Duration {
+    Duration::from_millis(if threads::is_crowded() { 120 } else { 0 })
 }
 
 /// Serves one client until it goes.
@@ -98,8 +108,8 @@ impl Client {
         let (payload, entry) =
             Box::pin(timeout(limits::LOG_IN, self.log_in(lobby))).await.map_err(late)??;
         let Entry { seat, account, evicted } = entry;
-        let id = account.id.to_string();
-        Welcome::new(id.clone(), account.place).write(&mut self.out, clock::unix_ms());
+        let id = account.id;
+        Welcome::new(id.to_string(), account.place).write(&mut self.out, clock::unix_ms());
         let (course, latency) = (Course::new(account.place), latency(payload.latency));
         seat.sit(User { id, skin: payload.player_id, course, latency, heard: clock::seconds() }, account);
         tokio::select! {
@@ -142,19 +152,23 @@ impl Client {
                 }
             }
             if hush.is_none() {
+                let time = Instant::now();
+                let early = if self.out.is_empty() { Duration::ZERO } else { ride() };
+                if time + early >= next_ping {
+                    write_frame(&mut self.out, kind::PING, &Ping { timestamp: clock::unix_ms() });
+                    next_ping = (next_ping + PING_EVERY).max(time + PING_EVERY / 2);
+                    timer.as_mut().reset(next_ping);
+                }
                 self.flush().await?;
             }
             tokio::select! {
                 biased;
                 read = self.read() => read?,
                 () = &mut timer => {
-                    if hush.take().is_none() {
-                        if clock::seconds() - seat.with(|user| user.heard) > limits::SILENCE.as_secs_f64() {
-                            return Err(io::Error::from(ErrorKind::TimedOut).into());
-                        }
-                        write_frame(&mut self.out, kind::PING, &Ping { timestamp: clock::unix_ms() });
-                        next_ping = (next_ping + PING_EVERY).max(Instant::now() + PING_EVERY / 2);
+                    if clock::seconds() - seat.with(|user| user.heard) > limits::SILENCE.as_secs_f64() {
+                        return Err(io::Error::from(ErrorKind::TimedOut).into());
                     }
+                    hush = None;
                     timer.as_mut().reset(next_ping);
                 }
             }
@@ -207,13 +221,19 @@ impl Client {
         refusal.write(&mut self.out, clock::unix_ms());
     }
 
-    async fn read(&mut self) -> io::Result<()> {
-        let mut bytes = [0; 512];
-        match self.link.read(&mut bytes).await? {
-            0 => return Err(ErrorKind::UnexpectedEof.into()),
-            count => self.reader.push(&bytes[..count]),
-        }
-        Ok(())
+    /// Through the thread's stack, which is in the cache when a buffer of the task's own would not be.
+    fn read(&mut self) -> impl Future<Output = io::Result<()>> {
+        poll_fn(move |context| -> Poll<io::Result<()>> {
+            let mut bytes = [MaybeUninit::<u8>::uninit(); 4096];
+            let mut buffer = ReadBuf::uninit(&mut bytes);
+            ready!(Pin::new(&mut self.link).poll_read(context, &mut buffer))?;
+            self.reader.push(buffer.filled());
+            Poll::Ready(if buffer.filled().is_empty() {
+                Err(ErrorKind::UnexpectedEof.into())
+            } else {
+                Ok(())
+            })
+        })
     }
 
     async fn flush(&mut self) -> io::Result<()> {
@@ -242,7 +262,7 @@ fn list_others(seat: &Seat<User>, now: f64, out: &mut Vec<u8>) {
             let others = members.filter(|user| user.id != me.id);
             update.users.resize_with(others.clone().count(), UserLocation::default);
             for (listed, user) in update.users.iter_mut().zip(others) {
-                listed.id.clone_from(&user.id);
+                listed.id.replace_range(.., itoa::Buffer::new().format(user.id));
                 listed.player_id = user.skin;
                 [listed.x, listed.y] = user.course.predict(now, latency);
             }

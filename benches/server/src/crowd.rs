@@ -1,6 +1,6 @@
 //! Bots that report ten times a second, whatever the server does.
 
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
@@ -47,8 +47,6 @@ impl Tally {
 pub struct Crowd {
     tally: Rc<Tally>,
     bots: JoinSet<Result>,
-    /// The round that each bot has last reported.
-    pub rounds: Rc<[Cell<u32>]>,
 }
 
 /// Joins `count` bots, a few at a time, and hands over each with its number.
@@ -63,7 +61,7 @@ pub async fn join<B: Bot>(port: u16, count: usize, mut joined: impl FnMut(usize,
 
 impl Crowd {
     pub async fn gather<B: Bot>(port: u16, count: usize) -> Result<Self> {
-        let (tally, rounds): (Rc<Tally>, Rc<[_]>) = (Rc::default(), vec![Cell::new(0); count].into());
+        let tally = Rc::<Tally>::default();
         let (mut bots, start) = (JoinSet::new(), Instant::now());
         join(port, count, |index, mut bot: B| {
             // Real players keep no common time, so the bots' reports are spread evenly.
@@ -71,13 +69,13 @@ impl Crowd {
             let periods =
                 start.elapsed().div_duration_f64(period).ceil() + (index as f64 * 0.618_034).fract();
             let mut ticks = interval_at((start + period.mul_f64(periods)).into(), period);
-            let (tally, rounds) = (tally.clone(), rounds.clone());
+            let (tally, mut round) = (tally.clone(), 0);
             bots.spawn_local(async move {
                 loop {
                     tokio::select! {
                         _ = ticks.tick() => {
-                            rounds[index].update(|round| round + 1);
-                            bot.report(rounds[index].get()).await?;
+                            round += 1;
+                            bot.report(round).await?;
                             tally.0.borrow_mut().reports += 1;
                         }
                         arrived = bot.wait() => {
@@ -89,7 +87,7 @@ impl Crowd {
             });
         })
         .await?;
-        Ok(Self { tally, bots, rounds })
+        Ok(Self { tally, bots })
     }
 
     /// Lets the bots play, and gives what they saw since the last call. A bot that is dropped is an error.

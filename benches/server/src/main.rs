@@ -3,6 +3,7 @@
 mod crowd;
 mod protocols;
 mod server;
+mod soak;
 
 use std::path::PathBuf;
 use std::time::Instant;
@@ -10,8 +11,8 @@ use std::time::Instant;
 use clap::Parser;
 use serde_json::{Value, json};
 
-use crate::crowd::{Counts, Crowd, REPORTS_A_SECOND};
-use crate::protocols::{Bot, Colyseus, MultiPlay, STEP, SocketIo};
+use crate::crowd::{Crowd, REPORTS_A_SECOND};
+use crate::protocols::{Bot, Colyseus, MultiPlay, SocketIo};
 use crate::server::Server;
 
 type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
@@ -22,6 +23,9 @@ struct Options {
     cases: Vec<String>,
     #[arg(long)]
     json: bool,
+    /// Ask our world for syncs with named fields, not the packed ones that its clients use
+    #[arg(long)]
+    plain: bool,
     /// Hold a crowd in our rooms, then kill the server and see what it had saved
     #[arg(long)]
     soak: bool,
@@ -55,7 +59,7 @@ async fn main() -> Result {
     let database = options.database.clone().unwrap_or(format!("sqlite:{}/bench.db", folder.path().display()));
     let bots = tokio::task::LocalSet::new();
     if options.soak {
-        return bots.run_until(soak(&options, &database)).await;
+        return soak::run(&options, &database).await;
     }
     let mut results = Vec::new();
     for case in &options.cases {
@@ -79,12 +83,15 @@ async fn compare(case: &str, options: &Options, database: &str) -> Result<(f64, 
     let (bots, size) = if case == "colyseus" { (900, 3) } else { (300, 50) };
     let (bots, size) = (options.bots.unwrap_or(bots), options.room_size.unwrap_or(size));
     let peer = |script| Server::node(&options.peers.join(script), size);
-    let (ours, theirs) = if case == "colyseus" {
-        let ours = measure::<MultiPlay>(Server::cerium("--tcp", database, size)?, bots, options).await?;
-        (ours, measure::<Colyseus>(peer("colyseus.js")?, bots, options).await?)
-    } else {
-        let ours = measure::<SocketIo>(Server::cerium("--http", database, size)?, bots, options).await?;
-        (ours, measure::<SocketIo>(peer("socketio.js")?, bots, options).await?)
+    let cerium = |option| Server::cerium(option, database, size);
+    let ours = match case {
+        "colyseus" => measure::<MultiPlay>(cerium("--tcp")?, bots, options).await?,
+        _ if options.plain => measure::<SocketIo<false>>(cerium("--http")?, bots, options).await?,
+        _ => measure::<SocketIo<true>>(cerium("--http")?, bots, options).await?,
+    };
+    let theirs = match case {
+        "colyseus" => measure::<Colyseus>(peer("colyseus.js")?, bots, options).await?,
+        _ => measure::<SocketIo<false>>(peer("socketio.js")?, bots, options).await?,
     };
     Ok((ours.0 / theirs.0, ours.1, theirs.1))
 }
@@ -110,44 +117,4 @@ async fn measure<B: Bot>(server: Server, bots: usize, options: &Options) -> Resu
         "resident_mb": server.resident_megabytes()?.round(),
     });
     Ok((served / cpu, figures))
-}
-
-async fn soak(options: &Options, database: &str) -> Result {
-    let (bots, seconds) = (options.bots.unwrap_or(5000), options.seconds.unwrap_or(300));
-    let start_server = || Server::cerium("--tcp", database, options.room_size.unwrap_or(3));
-    let server = start_server()?;
-    let mut crowd = Crowd::gather::<MultiPlay>(server.port, bots).await?;
-    crowd.play(options.warm_up).await?;
-
-    let (mut all, mut cpu) = (Counts::default(), server.cpu_seconds()?);
-    println!("second  replies/s  median ms  99% ms  worst ms  CPU %  resident MB");
-    let stretch = seconds.div_ceil(10).max(1);
-    for second in (stretch..=seconds).step_by(stretch as usize) {
-        let mut counts = crowd.play(stretch).await?;
-        let [median, high, worst] = [0.5, 0.99, 1.0].map(|share| counts.delay(share));
-        let before = std::mem::replace(&mut cpu, server.cpu_seconds()?);
-        let (rate, busy) = (counts.updates / stretch as usize, (cpu - before) * 100.0 / f64::from(stretch));
-        let memory = server.resident_megabytes()?;
-        println!("{second:6} {rate:10} {median:10.1} {high:7.1} {worst:9.1} {busy:6.0} {memory:12.1}");
-        all.delays.append(&mut counts.delays);
-    }
-
-    // Just before a save is the worst moment, and whole seconds from the start might always miss it.
-    tokio::time::sleep(std::time::Duration::from_millis(u64::from(std::process::id() % 1000))).await;
-    drop(server);
-    let rounds = crowd.rounds.clone();
-    drop(crowd);
-    let high = all.delay(0.99);
-    println!("{bots} bots: 99% of {} replies took under {high:.1} ms", all.delays.len());
-
-    let (server, mut most_lost) = (start_server()?, 0.0f32);
-    crowd::join(server.port, bots, |index, bot: MultiPlay| {
-        most_lost = most_lost.max(rounds[index].get() as f32 - bot.welcome.place()[0] / STEP);
-    })
-    .await?;
-    println!(
-        "after kill -9, the oldest move that was lost was {:.1} s old",
-        most_lost / REPORTS_A_SECOND as f32
-    );
-    Ok(())
 }

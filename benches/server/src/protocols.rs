@@ -46,8 +46,8 @@ pub fn place(index: usize, round: u32) -> [f32; 2] {
 /// A user of our rooms. An update answers the oldest report.
 pub struct MultiPlay {
     index: usize,
-    stream: TcpStream,
-    reader: FrameReader,
+    pub stream: TcpStream,
+    pub reader: FrameReader,
     sent: VecDeque<Instant>,
     pub welcome: Welcome,
 }
@@ -209,7 +209,9 @@ impl Bot for Colyseus {
 }
 
 /// A player of a Socket.IO world, ours or Node's. It walks in a small circle, in sight of everyone.
-pub struct SocketIo {
+///
+/// `PACKED` asks for our short form of `sync`, as our page does.
+pub struct SocketIo<const PACKED: bool> {
     socket: Socket,
     /// How the player's entry in a sync starts.
     entry: String,
@@ -217,20 +219,22 @@ pub struct SocketIo {
     ground: Option<Ground>,
 }
 
-impl Bot for SocketIo {
+impl<const PACKED: bool> Bot for SocketIo<PACKED> {
     async fn join(port: u16, index: usize) -> Result<Self> {
         let mut socket = Socket::open(port, "/socket.io/?EIO=4&transport=websocket").await?;
         socket.wait_for(b"0").await?;
         socket.stream.send(Message::text("40")).await?;
         socket.wait_for(b"40").await?;
-        let hello = json!(["addnewplayer", {"name": format!("Bot {index}"), "type": "robot"}]);
+        let hello =
+            json!(["addnewplayer", {"name": format!("Bot {index}"), "type": "robot", "packed": PACKED}]);
         socket.stream.send(Message::text(format!("42{hello}"))).await?;
         let rest = socket.wait_for(br#"42["myid","#).await?;
         let mut welcome: Value = serde_json::from_slice(&rest[..rest.len() - 1])?;
         let (ground, id) = (serde_json::from_value(welcome["ground"].take())?, &welcome["myID"]);
         let me = welcome["players"].as_array().into_iter().flatten().find(|player| player["id"] == *id);
         let start = serde_json::from_value(me.ok_or("myid lacks the player")?["position"].clone())?;
-        Ok(Self { socket, entry: format!("{{\"id\":{id},"), start, ground })
+        let entry = if PACKED { format!("[{id},\"") } else { format!("{{\"id\":{id},") };
+        Ok(Self { socket, entry, start, ground })
     }
 
     async fn report(&mut self, round: u32) -> Result {
@@ -249,7 +253,9 @@ impl Bot for SocketIo {
             ..Motion::default()
         };
         let message = Message::text(format!("42{}", serde_json::to_string(&("move", motion))?));
-        self.socket.report(message, serde_json::to_vec(&motion.position)?).await
+        let [x, y, z] = <[f32; 3]>::from(motion.position).map(|along| (along * 100.0).round());
+        let sign = if PACKED { format!("[{x},{y},{z},") } else { serde_json::to_string(&motion.position)? };
+        self.socket.report(message, sign.into()).await
     }
 
     async fn wait(&mut self) -> Result {

@@ -8,7 +8,7 @@ use serde::Serialize;
 use serde_json::value::RawValue;
 use tungstenite::{Message, WebSocket};
 
-use super::{Hello, Motion, Player, Refused, Vector, Welcome};
+use super::{Hello, Motion, Packed, Player, Refused, Vector, Welcome};
 use crate::line::{Ended, Line, ServerError, Session, Shared, is_quiet};
 
 // How a packet starts: Engine.IO's type and, in a message, Socket.IO's.
@@ -62,10 +62,15 @@ impl Client {
         self.0.shared.lock().correction.take()
     }
 
-    /// The other players who are near, and how many seconds old that news is.
-    pub fn others(&self) -> (Vec<Player>, f32) {
+    /// The other players who are near. Their ages run on between syncs, for [`Player::guess`].
+    pub fn others(&self) -> Vec<Player> {
         let state = self.0.shared.lock();
-        (state.others.clone(), state.synced.elapsed().as_secs_f32())
+        let since = u16::try_from(state.synced.elapsed().as_millis()).unwrap_or(u16::MAX);
+        state
+            .others
+            .iter()
+            .map(|other| Player { age: other.age.saturating_add(since), ..other.clone() })
+            .collect()
     }
 
     /// Why there is no connection just now, if there is none.
@@ -105,8 +110,8 @@ impl Connection {
                 self.joined = true;
             }
             "sync" => {
-                let players = serde_json::from_str(data.get())?;
-                state.lock().sync(players);
+                let players: Vec<Packed> = serde_json::from_str(data.get())?;
+                state.lock().sync(players.into_iter().map(Player::from).collect());
             }
             "correct" => state.lock().correction = Some(serde_json::from_str(data.get())?),
             "refused" => {
@@ -146,7 +151,7 @@ impl Session for Connection {
         } else if text.starts_with(OPEN) {
             self.send(CONNECT)?;
         } else if text.starts_with(CONNECT) {
-            let hello = state.lock().hello.clone();
+            let hello = Hello { packed: true, ..state.lock().hello.clone() };
             self.emit("addnewplayer", &hello)?;
         } else if text == PING {
             self.send(PONG)?;

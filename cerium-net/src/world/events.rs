@@ -38,6 +38,8 @@ pub struct Hello {
     pub avatar: String,
     /// The secret from an earlier [`Welcome`], to be that player again.
     pub device: Option<String>,
+    /// Whether `sync` should list [`Packed`](super::Packed) players.
+    pub packed: bool,
 }
 
 /// `move`, to the server: where a player is and what they are doing.
@@ -84,6 +86,19 @@ pub struct Player {
     pub motion: Motion,
     /// How many milliseconds old that move is. Moves and syncs keep different time, which would show as stutter.
     pub age: u16,
+}
+
+impl Player {
+    /// Where the player is by now, if they have kept walking the way they face. It goes on for half a second at most.
+    pub fn guess(&self, ground: &Ground, rules: &Rules) -> Vector {
+        let Motion { position, velocity, direction, is_idling, is_grounded, .. } = self.motion;
+        let age = f32::from(self.age.min(500)) / 1000.0;
+        let distance = if is_idling { 0.0 } else { velocity.x.hypot(velocity.z) * age };
+        let (x, z) = (position.x + direction.x * distance, position.z + direction.z * distance);
+        let (floor, flight) =
+            (ground.height(x, z), position.y + (velocity.y - rules.gravity * age / 2.0) * age);
+        Vector { x, y: if is_grounded { floor } else { flight.max(floor) }, z }
+    }
 }
 
 /// How players move. The server checks moves against these.

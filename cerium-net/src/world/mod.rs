@@ -5,7 +5,9 @@
 mod client;
 mod events;
 mod ground;
+mod packed;
 
 pub use client::Client;
 pub use events::{Hello, Motion, Player, Refused, Rules, Vector, Welcome};
 pub use ground::Ground;
+pub use packed::Packed;

@@ -84,6 +84,8 @@ pub struct Entry<M: Member> {
     pub evicted: oneshot::Receiver<Eviction>,
 }
 
+type Reserved<M> = (Seat<M>, oneshot::Receiver<Eviction>);
+
 impl<M: Member> Lobby<M> {
     /// Opens a lobby. Its work with the database and Redis goes to `chores`.
     pub fn open(
@@ -137,10 +139,7 @@ impl<M: Member> Lobby<M> {
     }
 
     /// Takes a chair in a room before the account is read, so that log-ins at the same time cannot overfill it.
-    async fn reserve(
-        self: &Arc<Self>,
-        key: Key,
-    ) -> Result<Result<(Seat<M>, oneshot::Receiver<Eviction>), Busy>, Denied> {
+    async fn reserve(self: &Arc<Self>, key: Key) -> Result<Result<Reserved<M>, Busy>, Denied> {
         if self.closed.load(Relaxed) {
             return Err(Denied::Retry);
         }

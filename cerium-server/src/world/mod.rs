@@ -6,11 +6,12 @@ mod sync;
 
 use std::future::ready;
 use std::sync::Arc;
+use std::time::Duration;
 
 use cerium_net::Budget;
 use cerium_net::world::{Ground, Hello, Motion, Player, Refused, Welcome};
 use serde::{Deserialize, Serialize};
-use serde_json::value::{RawValue, to_raw_value};
+use serde_json::value::RawValue;
 use socketioxide::extract::{Data, SocketRef, TryData};
 use tokio::sync::{Notify, mpsc};
 use tokio::time::timeout;
@@ -19,6 +20,9 @@ use self::referee::{RULES, Referee, standing};
 use crate::lobby::{Denied, Entry, Eviction, Lobby, Member, Seat};
 use crate::sockets::{self, Endpoint};
 use crate::{clock, limits, metrics, text};
+
+/// How long a move may wait for others, on a busy server. It divides a tick, so no move misses its sync.
+pub const GATHER: Duration = Duration::from_millis(20);
 
 #[derive(Serialize, Deserialize)]
 pub struct Walker {
@@ -34,6 +38,7 @@ struct Local {
     socket: SocketRef,
     referee: Referee,
     moves: Budget,
+    packed: bool,
     /// The square whose packets the socket gets.
     square: Option<sync::Square>,
 }
@@ -64,17 +69,12 @@ struct World {
 /// The world's endpoint, and the task that sends its syncs.
 pub fn open(lobby: Arc<Lobby<Walker>>) -> (Endpoint, impl Future<Output = ()> + Send) {
     let ground = hills::ground();
-    let encoded_ground = to_raw_value(&ground).expect("plain fields always encode");
+    let encoded_ground = sync::encode(&ground);
     let world = Arc::new(World { lobby, ground, encoded_ground });
     let (endpoint, io) = sockets::open("/socket.io");
     let ticks = sync::run(world.clone(), io.clone());
     io.ns("/", move |socket: SocketRef| world.greet(socket));
     (endpoint, ticks)
-}
-
-fn is_near(one: &Player, other: &Player) -> bool {
-    let there = sync::square(other);
-    sync::around(sync::square(one)).any(|square| square == there)
 }
 
 fn refusal(message: impl ToString, retry: bool) -> Refused {
@@ -85,10 +85,16 @@ impl World {
     /// Listens at once, so that no event is missed, and gives the rest of the visit as a future.
     fn greet(self: Arc<Self>, socket: SocketRef) -> impl Future<Output = ()> + Send {
         let (sender, mut hellos) = mpsc::channel(1);
-        socket.on("addnewplayer", move |TryData(hello): TryData<Hello>| ready(_ = sender.try_send(hello)));
+        socket.on("addnewplayer", move |TryData(hello): TryData<Hello>| {
+            _ = sender.try_send(hello);
+            ready(())
+        });
         let gone = Arc::new(Notify::new());
         let goodbye = gone.clone();
-        socket.on_disconnect(move || ready(goodbye.notify_one()));
+        socket.on_disconnect(move || {
+            goodbye.notify_one();
+            ready(())
+        });
         async move {
             let visit = async {
                 match timeout(limits::LOG_IN, hellos.recv()).await {
@@ -124,18 +130,18 @@ impl World {
                     .map_err(|why| refusal(why, false)),
             },
         );
-        let (name, avatar, device) = (name?, avatar?, hello.device.unwrap_or_else(new_device));
+        let (name, avatar, device) = (name?, avatar?, hello.device.unwrap_or_else(cerium_net::new_device));
         let denied = |why| refusal(&why, !matches!(why, Denied::BadDevice(_)));
         let Entry { seat, account, evicted } = self.lobby.enter(&device).await.map_err(denied)?;
 
         let (id, motion) = (account.id, self.start(account.id, account.place));
         let (referee, moves) = (Referee::new(&motion), limits::MOVES);
-        let local = Local { socket: socket.clone(), referee, moves, square: None };
+        let local = Local { socket: socket.clone(), referee, moves, packed: hello.packed, square: None };
         let player = Player { id, name, avatar, motion, age: 0 };
         seat.sit(Walker { player, moved: -sync::STILL, local: Some(local) }, account);
         let players = seat.look(|me, seating, room| {
             let everyone = seating.members(room).map(|other| &other.player);
-            everyone.filter(|other| is_near(&me.player, other)).cloned().collect()
+            everyone.filter(|other| sync::is_near(&me.player, other)).cloned().collect()
         });
         _ = socket.emit("myid", &Welcome { id, device, players, rules: RULES, ground: &self.encoded_ground });
 
@@ -143,7 +149,9 @@ impl World {
         let visit = Arc::new(Visit { world: self.clone(), seat, flooded: Notify::new() });
         let held = Arc::downgrade(&visit);
         socket.on("move", move |Data(claim): Data<Motion>| {
-            held.upgrade().inspect(|visit| visit.take_move(&claim));
+            if let Some(visit) = held.upgrade() {
+                visit.take_move(&claim);
+            }
             ready(())
         });
         Err(tokio::select! {
@@ -186,10 +194,4 @@ impl Visit {
             }
         });
     }
-}
-
-fn new_device() -> String {
-    let mut bytes = [0; 16];
-    getrandom::fill(&mut bytes).expect("the system has random numbers");
-    format!("{:032x}", u128::from_le_bytes(bytes))
 }

@@ -6,16 +6,17 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use cerium_net::world::{Ground, Motion, Player};
+use cerium_net::world::{Ground, Motion, Packed, Player};
 use foldhash::{HashMap, HashSet};
+use serde::Serialize;
 use serde_json::value::{RawValue, to_raw_value};
 use socketioxide::SocketIo;
-use tokio::time::{MissedTickBehavior, interval};
+use tokio::time::{MissedTickBehavior, interval_at};
 
 use super::referee::{RULES, standing};
 use super::{Walker, World};
 use crate::clock;
-use crate::lobby::RoomId;
+use crate::lobby::{RoomId, Seating};
 
 const TICK: Duration = Duration::from_millis(100);
 /// Seconds without a move, after which a player is shown standing.
@@ -23,37 +24,108 @@ pub const STILL: f64 = 1.0;
 
 pub type Square = [i32; 2];
 
-pub fn square(player: &Player) -> Square {
+fn square(player: &Player) -> Square {
     let position = player.motion.position;
     [position.x, position.z].map(|along| (along / RULES.sight).round() as i32)
 }
 
-pub fn around([x, z]: Square) -> impl Iterator<Item = Square> {
+fn around([x, z]: Square) -> impl Iterator<Item = Square> {
     (-1..=1).flat_map(move |across| (-1..=1).map(move |down| [x + across, z + down]))
 }
 
-/// The Socket.IO room of those who stand in a square.
-fn channel(room: RoomId, [x, z]: Square) -> String {
-    format!("{room} {x} {z}")
+pub fn is_near(one: &Player, other: &Player) -> bool {
+    around(square(one)).any(|near| near == square(other))
+}
+
+/// Those of a room who get the same packet.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Audience {
+    square: Square,
+    packed: bool,
+}
+
+impl Audience {
+    /// Its name as a Socket.IO room.
+    fn channel(self, room: RoomId) -> String {
+        format!("{room} {:?} {}", self.square, self.packed)
+    }
 }
 
 pub async fn run(world: Arc<World>, io: SocketIo) {
-    let mut ticks = interval(TICK);
+    // Just before the thread wakes, since timers are a little late.
+    let mut ticks = interval_at((clock::start() + TICK - Duration::from_millis(2)).into(), TICK);
     ticks.set_missed_tick_behavior(MissedTickBehavior::Skip);
     let mut known = HashSet::default();
     loop {
         ticks.tick().await;
         let (rooms, before) = (Vec::from_iter(world.lobby.seating().room_ids()), std::mem::take(&mut known));
         for room in rooms {
-            let packets = packets(&world, room, &before, &mut known);
-            for (square, players) in packets {
+            let packets = {
+                let mut seating = world.lobby.seating();
+                announce(&seating, room, |id| known.insert(id) && !before.contains(&id));
+                let audiences = audiences(&mut seating, room);
+                packets(&seating, room, &world.ground, &audiences)
+            };
+            for (audience, players) in packets {
                 // Volatile: a client that falls behind gets the newest, and no backlog.
-                _ = io.to(channel(room, square)).volatile().emit("sync", &players).await;
+                _ = io.to(audience.channel(room)).volatile().emit("sync", &players).await;
             }
             // The writers send this room's packets while they are still in the cache.
             tokio::task::yield_now().await;
         }
     }
+}
+
+/// Tells those who are near of each new player, of whichever node.
+fn announce(seating: &Seating<Walker>, room: RoomId, mut is_new: impl FnMut(i64) -> bool) {
+    for Walker { player, .. } in seating.members(room).filter(|walker| is_new(walker.player.id)) {
+        let encoded = encode(player);
+        let sees = |other: &&Walker| other.player.id != player.id && is_near(&other.player, player);
+        for local in seating.locals(room).filter(sees).flat_map(|other| &other.local) {
+            _ = local.socket.emit("addnewplayer", &encoded);
+        }
+    }
+}
+
+/// Moves each socket to the audience of its player's square.
+fn audiences(seating: &mut Seating<Walker>, room: RoomId) -> HashSet<Audience> {
+    let mut audiences = HashSet::default();
+    seating.change_locals(room, |Walker { player, local, .. }| {
+        let Some(local) = local else { return };
+        let audience = Audience { square: square(player), packed: local.packed };
+        audiences.insert(audience);
+        if local.square.replace(audience.square) != Some(audience.square) && local.socket.connected() {
+            local.socket.leave_all();
+            local.socket.join(audience.channel(room));
+        }
+    });
+    audiences
+}
+
+fn packets(
+    seating: &Seating<Walker>,
+    room: RoomId,
+    ground: &Ground,
+    audiences: &HashSet<Audience>,
+) -> Vec<(Audience, Box<RawValue>)> {
+    let (now, mut encoded) = (clock::seconds(), HashMap::<Audience, Vec<_>>::default());
+    for packed in [false, true].into_iter().filter(|&packed| audiences.iter().any(|one| one.packed == packed))
+    {
+        for Walker { player, moved, .. } in seating.members(room) {
+            let (square, player) = (square(player), aged(player, now - moved, ground));
+            let json = if packed { encode(&Packed::from(player)) } else { encode(&player) };
+            encoded.entry(Audience { square, packed }).or_default().push(json);
+        }
+    }
+    let packet = |&audience: &Audience| {
+        let near = around(audience.square).filter_map(|square| encoded.get(&Audience { square, ..audience }));
+        (audience, encode(&Vec::from_iter(near.flatten())))
+    };
+    audiences.iter().map(packet).collect()
+}
+
+pub fn encode(value: &impl Serialize) -> Box<RawValue> {
+    to_raw_value(value).expect("plain fields always encode")
 }
 
 fn aged(player: &Player, seconds: f64, ground: &Ground) -> Player {
@@ -65,42 +137,4 @@ fn aged(player: &Player, seconds: f64, ground: &Ground) -> Player {
         player.motion = standing(ground, [position.x, position.z], direction);
     }
     player
-}
-
-/// The packet for each square with a player of this node. It also announces those who were not there `before`.
-fn packets(
-    world: &World,
-    room: RoomId,
-    before: &HashSet<i64>,
-    known: &mut HashSet<i64>,
-) -> Vec<(Square, Box<RawValue>)> {
-    let (mut seating, now, mut watched) = (world.lobby.seating(), clock::seconds(), HashSet::default());
-    seating.change_locals(room, |Walker { player, local, .. }| {
-        let Some(local) = local else { return };
-        let square = square(player);
-        watched.insert(square);
-        if local.square.replace(square) != Some(square) && local.socket.connected() {
-            local.socket.leave_all();
-            local.socket.join(channel(room, square));
-        }
-    });
-
-    let mut squares = HashMap::<Square, Vec<Box<RawValue>>>::default();
-    for Walker { player, moved, .. } in seating.members(room) {
-        let encoded =
-            to_raw_value(&aged(player, now - moved, &world.ground)).expect("plain fields always encode");
-        if known.insert(player.id) && !before.contains(&player.id) {
-            let sees =
-                |other: &&Walker| other.player.id != player.id && super::is_near(&other.player, player);
-            for local in seating.locals(room).filter(sees).flat_map(|other| &other.local) {
-                _ = local.socket.emit("addnewplayer", &encoded);
-            }
-        }
-        squares.entry(square(player)).or_default().push(encoded);
-    }
-    let packet = |square| {
-        let near = Vec::from_iter(around(square).filter_map(|other| squares.get(&other)).flatten());
-        (square, to_raw_value(&near).expect("a list of JSON is JSON"))
-    };
-    watched.into_iter().map(packet).collect()
 }

@@ -7,7 +7,7 @@ use tempfile::TempDir;
 use crate::harness::{Server, eventually};
 
 pub fn hello(name: &str) -> Hello {
-    Hello { name: name.into(), avatar: "fox".into(), device: None }
+    Hello { name: name.into(), avatar: "fox".into(), ..Hello::default() }
 }
 
 /// Takes a walker a metre east of where the server has put it, and gives the move.
@@ -38,7 +38,7 @@ fn clients_see_each_other_and_move_to_the_next_server() {
         ann.report([4.0, 5.0]);
         bob.report([0.0, 0.0]);
         let seen = bob.others().into_iter().map(|other| (other.id, other.player_id, other.x, other.y));
-        let walkers = dan.others().0.into_iter().map(|other| (other.name, other.motion.position.x));
+        let walkers = dan.others().into_iter().map(|other| (other.name, other.motion.position.x));
         seen.eq([(ann.welcome().user_id, 2, 4.0, 5.0)]) && walkers.eq([("Cat".into(), moved.position.x)])
     };
     eventually(all_see);

@@ -53,7 +53,7 @@ fn players_of_a_killed_node_get_their_places_back_on_another() {
     mover.report([2.0, 0.0]);
     // Predicted on the other node's clock, up to the cap.
     eventually(|| watcher.report([0.0; 2]).first().is_some_and(|other| other.x == 5.0));
-    eventually(|| onlooker.others().0.first().is_some_and(|other| other.motion.position.x == x));
+    eventually(|| onlooker.others().first().is_some_and(|other| other.motion.position.x == x));
     assert_eq!(b.connect().log_in("mover"), code::ALREADY_LOGGED_IN);
     pause(1000);
 

@@ -115,7 +115,7 @@ fn a_client_killed_in_mid_frame_gets_back_in_at_once() {
         user.stream.write_all(&[0, 0, 0, 30, 1, 8]).unwrap();
         // Every other one ends with a reset.
         socket2::SockRef::from(&user.stream)
-            .set_linger((round % 2 == 0).then_some(Default::default()))
+            .set_linger(round.is_multiple_of(2).then_some(Default::default()))
             .unwrap();
     }
 }
@@ -132,4 +132,21 @@ fn a_silent_connection_makes_way_for_its_device_and_a_busy_one_does_not() {
     assert_eq!(server.connect().log_in("busy"), code::ALREADY_LOGGED_IN);
     assert_eq!(server.user("silent").welcome.place(), [3.0, 4.0]);
     while silent.frame().is_some() {}
+}
+
+#[test]
+fn a_busy_server_still_pings_once_a_second() {
+    let server = Server::start(&[]);
+    let _crowd = crowd(&[&server], 70);
+    let start = Instant::now();
+    let (mut user, mut pings) = (server.user("reporter"), Vec::new());
+    while pings.len() < 4 {
+        user.send(&Request::Report([0.0; 2]));
+        while let (kind::PING, body) = user.frame().unwrap() {
+            pings.push(<Ping as prost::Message>::decode(&body[..]).unwrap().timestamp);
+        }
+        pause(50);
+    }
+    // Each may go 120 ms early, but that must not add up.
+    assert!(start.elapsed().as_millis() >= 3880 && pings.is_sorted(), "{pings:?}");
 }

@@ -6,7 +6,7 @@ export class Controls {
   #held = new Set();
   #jumped = false;
   #yaw = 0;
-  #pitch = 0.27;
+  #pitch = 0.16;
   #distance = 7.5;
 
   /** @param {HTMLElement} view */

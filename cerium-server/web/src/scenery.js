@@ -41,7 +41,7 @@ export function addSky(scene) {
   const clouds = copies(new IcosahedronGeometry(1, 1).scale(1, 0.42, 1), puffs, [0xffffff], cloud);
   clouds.castShadow = clouds.receiveShadow = false;
 
-  scene.fog = new Fog(HAZE, 40, 300);
+  scene.fog = new Fog(HAZE, 50, 400);
   scene.add(dome, clouds, sun, sun.target, new HemisphereLight(0xcfe5ff, 0x8a8f60, 1.5));
   return (centre) => {
     dome.position.copy(centre);
@@ -139,6 +139,6 @@ function soil(height, slope) {
   return new Color(0xe2d29a)
     .lerp(new Color(0x82b852), smoothstep(height, 0.2, 0.9))
     .lerp(new Color(0x55924a), smoothstep(height, 3, 12))
-    .lerp(new Color(0x8d8a86), Math.max(smoothstep(slope, 0.6, 0.95), smoothstep(height, 17, 25)))
+    .lerp(new Color(0x74767c), Math.max(smoothstep(slope, 0.6, 0.95), smoothstep(height, 17, 25)))
     .lerp(new Color(0xf7faff), smoothstep(height, 29, 33));
 }

@@ -6,6 +6,7 @@ import { io } from './libraries.js';
  * @typedef {{position: Vector, velocity: Vector, direction: Vector, isGrounded: boolean, isIdling: boolean,
  *   isJumping: boolean, isOnSlope: boolean, isRunning: boolean}} Motion
  * @typedef {Motion & {id: number, name: string, type: string, age: number}} Player
+ * @typedef {[number, string, string, number[], number, number]} Packed
  * @typedef {{walk: number, run: number, jump: number, gravity: number, sight: number}} Rules
  * @typedef {{side: number, spacing: number, heights: number[]}} HeightMap
  * @typedef {{myID: number, device: string, players: Player[], rules: Rules, ground: HeightMap}} Welcome
@@ -17,6 +18,14 @@ const LOST = 'Connection lost. Reconnecting…';
 
 /** Options for any Socket.IO connection of this page. */
 export const CONNECTING = { transports: ['websocket', 'polling'], tryAllTransports: true, reconnectionDelayMax: 3000 };
+
+/** @param {Packed} packed @returns {Player} */
+export function unpack([id, name, type, numbers, flags, age]) {
+  const vector = (/** @type {number} */ at) => ({ x: numbers[at] / 100, y: numbers[at + 1] / 100, z: numbers[at + 2] / 100 });
+  const [isGrounded, isIdling, isJumping, isOnSlope, isRunning] = [1, 2, 4, 8, 16].map((bit) => (flags & bit) !== 0);
+  const [position, velocity, direction] = [0, 3, 6].map(vector);
+  return { id, name, type, position, velocity, direction, isGrounded, isIdling, isJumping, isOnSlope, isRunning, age };
+}
 
 /**
  * @param {{name: string, type: string}} me
@@ -39,16 +48,16 @@ export function joinWorld(me, on) {
   }
 
   // Each tab is a player of its own, and stays that player when it is reloaded.
-  socket.on('connect', () => socket.emit('addnewplayer', { ...me, device: sessionStorage.getItem('device') }));
+  socket.on('connect', () => socket.emit('addnewplayer', { ...me, packed: true, device: sessionStorage.getItem('device') }));
   socket.on('myid', (/** @type {Welcome} */ welcome) => {
     sessionStorage.setItem('device', welcome.device);
     joined = true;
     on.welcome(welcome);
     hear();
   });
-  socket.on('sync', (/** @type {Player[]} */ players) => {
+  socket.on('sync', (/** @type {Packed[]} */ players) => {
     if (!joined) return;
-    on.sync(players);
+    on.sync(players.map(unpack));
     hear();
   });
   socket.on('correct', on.correct);

@@ -4,6 +4,7 @@ import { test } from 'node:test';
 import { Ground } from '../src/ground.js';
 import { Reckoning } from '../src/reckoning.js';
 import { Walker } from '../src/walker.js';
+import { unpack } from '../src/world.js';
 import { client, eventually, folder, freePort, launch, pause, player, server } from './harness.js';
 
 const CHAT = { path: '/chat/' };
@@ -29,6 +30,18 @@ for (const transports of [['polling', 'websocket'], ['websocket'], ['polling']])
     await eventually(() => !bob.sees('Ann'));
   });
 }
+
+test('a packed sync says the same as a plain one', async (t) => {
+  const { url } = await server(t);
+  const [plain, packed] = [await player(t, url, { name: 'Ann' }), await player(t, url, { name: 'Bob', packed: true })];
+  for (const flag of ['isGrounded', 'isIdling', 'isJumping', 'isOnSlope', 'isRunning']) {
+    const motion = { position: plain.me.position, velocity: { x: 1.25, y: -2.5, z: 3 }, direction: { x: 0.6, y: 0, z: -0.8 }, [flag]: true };
+    const isIt = (one) => one[flag] && one.velocity.z === 3;
+    const seen = () => [plain.got.sync.flat().find(isIt), packed.got.sync.flat().map(unpack).find(isIt)];
+    await eventually(() => plain.emit('move', motion) && seen().every(Boolean));
+    assert.deepEqual(...seen().map((one) => ({ ...one, age: 0 })));
+  }
+});
 
 test('a cheat is put back, and a fair runner leaves sight', async (t) => {
   const { url } = await server(t);
