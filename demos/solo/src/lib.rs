@@ -5,6 +5,7 @@ mod belt;
 mod ocean;
 mod shooter;
 mod universe;
+mod walker;
 
 use cerium::prelude::*;
 
@@ -31,4 +32,4 @@ impl Demo {
 }
 
 /// Every demo. The first is the default.
-pub const DEMOS: &[Demo] = &[universe::DEMO, shooter::DEMO, aquarium::DEMO, ocean::DEMO];
+pub const DEMOS: &[Demo] = &[universe::DEMO, shooter::DEMO, aquarium::DEMO, ocean::DEMO, walker::DEMO];
