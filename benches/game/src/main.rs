@@ -1,6 +1,7 @@
 //! Times a game's step, beside bevy_ecs with bevy_transform. Start it with `benches/run game`.
 
 mod actors;
+mod colliders;
 mod rules;
 
 use std::path::{Path, PathBuf};
@@ -14,11 +15,16 @@ use clap::Parser;
 type Fill = fn(&mut Scene, usize) -> Result<Vec<NodeId>>;
 
 /// Each with whether bevy has it too.
-const CASES: [(&str, Fill, bool); 4] = [
+const CASES: [(&str, Fill, bool); 9] = [
     ("movers", actors::movers, true),
     ("families", actors::families, true),
     ("churn", actors::churn, true),
     ("school", actors::school, false),
+    ("spheres", colliders::spheres, false),
+    ("shapes", colliders::shapes, false),
+    ("cluster", colliders::cluster, false),
+    ("sizes", colliders::sizes, false),
+    ("bullets", colliders::bullets, false),
 ];
 
 /// Times a game's step: behaviours, and placing every node. A ratio is bevy's time over ours.
@@ -28,7 +34,7 @@ struct Arguments {
     /// The cases to run [default: all]
     #[arg(value_parser = CASES.map(|case| case.0))]
     cases: Vec<String>,
-    /// Nodes in each case; a school has a tenth of them
+    /// Nodes in each case; a school, and each case of colliders, has a tenth of them
     #[arg(long, default_value_t = 100_000, value_parser = clap::value_parser!(u32).range(100..))]
     nodes: u32,
     /// Steps in a round
