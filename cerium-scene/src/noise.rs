@@ -19,11 +19,13 @@ impl Noise {
     pub fn at(self, point: Vec3) -> f32 {
         let (cell, within) = (point.floor(), point - point.floor());
         let ease = within * within * within * (within * (within * 6.0 - 15.0) + 10.0);
-        let pull = |corner: Vec3| {
-            let weight = Vec3::select(corner.cmpeq(Vec3::ONE), ease, 1.0 - ease).element_product();
-            weight * self.gradient(cell + corner).dot(within - corner)
-        };
-        (0..8_u8).map(|bits| pull([bits & 1, (bits >> 1) & 1, bits >> 2].map(f32::from).into())).sum()
+        let mut sum = 0.0;
+        for bits in 0..8_u8 {
+            let corner = vec3((bits & 1).into(), ((bits >> 1) & 1).into(), (bits >> 2).into());
+            let weight = corner * ease + (1.0 - corner) * (1.0 - ease);
+            sum += weight.x * weight.y * weight.z * self.gradient(cell + corner).dot(within - corner);
+        }
+        sum
     }
 
     /// The sum of layers, each twice as fine as the last and `roughness` times as strong.
@@ -39,7 +41,8 @@ impl Noise {
     }
 
     fn gradient(self, corner: Vec3) -> Vec3 {
-        let cell = corner.to_array().iter().fold(0, |cell, &n| (cell << 21) ^ u64::from(n as i32 as u32));
+        let word = |number: f32| u64::from(number as i32 as u32);
+        let cell = (word(corner.x) << 42) ^ (word(corner.y) << 21) ^ word(corner.z);
         // Spread over all the bits, seeds that are neighbours do not give shifted copies of one pattern.
         let seed = cell ^ self.0.wrapping_mul(0x9e37_79b9_7f4a_7c15);
         let [x, y, z, ..] = fastrand::Rng::with_seed(seed).u64(..).to_le_bytes();
