@@ -36,6 +36,7 @@ Use `cargo run --release`, or add these lines to your Cargo.toml:
 
 [profile.dev]
 opt-level = 2
+debug = false
 debug-assertions = false
 ";
 

@@ -7,11 +7,11 @@ use cerium::render::TapestryId;
 
 use super::bodies::orbital_speed;
 
-const ROCKS: usize = 6000;
+const ROCKS: usize = 4000;
 /// From the Sun to the middle of the belt.
 const DISTANCE: f32 = 38.0;
 /// A rock under this size gets a coarser mesh.
-const PEBBLE: f32 = 0.07;
+const PEBBLE: f32 = 0.085;
 
 /// Each is a turn of so many radians a second about its own direction.
 #[derive(Clone, Copy)]
@@ -43,7 +43,7 @@ pub fn add(scene: &mut Scene, map: TapestryId) -> Result<()> {
         };
         (0..).zip([0xe8d0b4, 0xc8b8a8, 0xe0b890, 0xb0a8a4, 0xf0e0cc]).map(rock).collect::<Result<Vec<_>, _>>()
     };
-    let (pebbles, boulders) = (shapes(5)?, shapes(14)?);
+    let (pebbles, boulders) = (shapes(5)?, shapes(11)?);
 
     let mut random = Random::new(1801);
     for _ in 0..ROCKS {
@@ -54,7 +54,7 @@ pub fn add(scene: &mut Scene, map: TapestryId) -> Result<()> {
         let position = plane * Quat::from_rotation_y(random.range(0.0..TAU)) * Vec3::X * distance;
         let rock =
             Rock { orbit: plane * Vec3::Y * orbital_speed(distance), tumble: random.direction() * 0.5 };
-        let size = 0.027 / random.range(0.02..1.0).sqrt();
+        let size = 0.029 / random.range(0.02..1.0).sqrt();
         let shape = random.pick(if size < PEBBLE { &pebbles } else { &boulders });
         let facing = Quat::from_scaled_axis(random.direction() * 2.0);
         scene.spawn_with(Spawn::new(rock).at(position).rotated(facing).scaled(size).showing(shape))?;

@@ -1,5 +1,5 @@
 //! The Sun, the planets and their moons. The scene graph does the geometry: turning an arm carries a body round,
-//! with its rings, its air and its moons.
+//! with its rings and its moons.
 
 use std::f32::consts::TAU;
 
@@ -7,7 +7,7 @@ use cerium::prelude::*;
 use cerium::render::TapestryId;
 use cerium_assets::universe::*;
 
-use super::shaders::{AIR_HEIGHT, Air, Earth, Planet, Sun, Towns};
+use super::shaders::{Ground, Towns};
 use super::{asteroids, rings};
 
 pub struct Body {
@@ -26,7 +26,7 @@ pub struct Body {
     map: Option<&'static [u8]>,
     tint: u32,
     /// The colour of its air, and in the last byte how thick that is.
-    air: u32,
+    pub air: u32,
 }
 
 const fn body(name: &'static str, radius: f32, distance: f32, start: f32) -> Body {
@@ -57,16 +57,16 @@ const fn moon(
 
 #[rustfmt::skip]
 pub const BODIES: [Body; 17] = [
-    Body { map: Some(SUN), day: 200.0, ..body("Sun", 5.5, 0.0, 0.0) },
+    Body { map: Some(SUN), air: 0xffdc88ff, day: 200.0, ..body("Sun", 5.5, 0.0, 0.0) },
     Body { tint: 0xe8d8c4, ..body("Mercury", 0.55, 11.5, 0.62) },
     Body { map: Some(VENUS), air: 0xffe2a8b0, day: -90.0, ..body("Venus", 1.05, 16.5, 0.36) },
     Body { lean: [0.15, 0.35], air: 0x5c9cffff, ..body("Earth", 1.15, 23.0, 0.72) },
     Body { map: Some(MARS), lean: [0.3, 0.3], air: 0xf0b89870, ..body("Mars", 0.8, 29.0, 0.24) },
     Body { tint: 0xd0c8c0, ..body("Ceres", 0.32, 38.0, 0.45) },
     Body { map: Some(JUPITER), lean: [0.0, 0.06], air: 0xc8d0e870, day: 42.0, ..body("Jupiter", 3.6, 55.0, 0.14) },
-    Body { map: Some(SATURN), lean: [0.2, 0.33], air: 0xe8dcc060, day: 45.0, ..body("Saturn", 3.0, 72.0, 0.0) },
+    Body { map: Some(SATURN), lean: [0.2, 0.33], day: f32::INFINITY, ..body("Saturn", 3.0, 72.0, 0.0) },
     Body { map: Some(URANUS), lean: [0.5, 1.15], air: 0xb0f0ffb0, ..body("Uranus", 2.0, 86.0, 0.43) },
-    Body { map: Some(NEPTUNE), lean: [0.2, 0.45], air: 0x70a8ffd0, ..body("Neptune", 1.95, 98.0, 0.6) },
+    Body { map: Some(NEPTUNE), lean: [0.2, 0.45], air: 0x70a8ffd0, ..body("Neptune", 1.95, 98.0, 0.49) },
     moon("Moon", "Earth", 0.31, 2.5, 0.6, 0xffffff),
     moon("Io", "Jupiter", 0.24, 5.0, 0.32, 0xffe070),
     moon("Europa", "Jupiter", 0.21, 6.1, 0.85, 0xfff4e4),
@@ -91,7 +91,6 @@ struct Nodes {
     place: NodeId,
     /// Spins.
     globe: NodeId,
-    rings: Option<NodeId>,
 }
 
 impl System {
@@ -133,12 +132,7 @@ impl System {
             let orbited = if body.distance > 0.0 { TAU * body.start + speed * time } else { 0.0 };
             scene.transform_mut(nodes.arm)?.rotation = Quat::from_rotation_y(orbited);
             scene.transform_mut(nodes.globe)?.rotation =
-                Quat::from_rotation_y(TAU * (time / body.day + 0.48));
-        }
-        for (body, nodes) in BODIES.iter().zip(&self.0) {
-            if let Some(rings) = nodes.rings {
-                rings::cast_shadows(scene, nodes.globe, rings, body.radius)?;
-            }
+                Quat::from_rotation_y(TAU * (time + 20.0) / body.day);
         }
         Ok(())
     }
@@ -160,28 +154,21 @@ impl Body {
         let transform = Transform::IDENTITY.rotated(lean).scaled(self.radius);
         let axis = scene.spawn(Node { transform, ..Node::default() }.under(place))?;
 
-        // The shaders do the lighting, pixel by pixel and the same at any distance from the Sun.
-        let air = Vec4::from(self.air.to_be_bytes().map(f32::from)) / 255.0;
         let wrap = [Wrap::Repeat, Wrap::Clamp];
-        let ground = Material { colour: hex(self.tint), knobs: air, wrap, ..Material::textured(map).unlit() };
-        let ground = match self.name {
-            "Sun" => ground.with_pixel_shader::<Sun>(),
-            "Earth" => ground.with_pixel_shader::<Earth>(),
-            "Saturn" => ground.with_pixel_shader::<rings::Saturn>(),
-            _ => ground.with_pixel_shader::<Planet>(),
+        let glowing = Material { colour: hex(self.tint), wrap, ..Material::textured(map).unlit() };
+        let to_sun = lean.inverse() * Vec3::NEG_X;
+        let ball = match self.name {
+            "Saturn" => rings::shaded_globe(to_sun),
+            _ => Spokes(if self.radius < 0.5 { 28 } else { 64 }).sphere(1.0),
         };
-        let ball = Spokes(if self.parent.is_some() { 32 } else { 80 }).sphere(1.0);
+        let ground = if self.name == "Sun" { glowing } else { glowing.with_vertex_shader::<Ground>() };
         let globe = attach(scene, axis, &ball, ground)?;
-
         if self.name == "Earth" {
             let towns = glow(scene, NIGHT)?.with_vertex_shader::<Towns>();
             attach(scene, globe, &ball.scaled(1.002), towns)?;
         }
-        if self.air != 0 && self.name != "Saturn" {
-            let air = Material { knobs: air, ..Material::default().glowing().with_pixel_shader::<Air>() };
-            attach(scene, axis, &Mesh::sphere(1.0 + AIR_HEIGHT).inside_out(), air)?;
-        }
-        Ok(Nodes { arm, place, globe, rings: rings::add(scene, self.name, axis)? })
+        rings::add(scene, self.name, axis, to_sun)?;
+        Ok(Nodes { arm, place, globe })
     }
 }
 

@@ -9,7 +9,7 @@ use super::bodies::attach;
 
 /// So far that no journey brings them closer.
 const FAR: f32 = 1e5;
-const STARS: usize = 18_000;
+const STARS: usize = 13_000;
 
 pub fn add(scene: &mut Scene) -> Result<()> {
     let slant = Quat::from_rotation_y(1.92) * Quat::from_rotation_z(-0.16) * Quat::from_rotation_x(0.3);

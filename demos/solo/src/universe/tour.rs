@@ -36,7 +36,7 @@ const STOPS: [Stop; 11] = [
         title: "The solar system",
         target: vec3(3.0, -1.7, -0.4),
         fov_y: 0.66,
-        ..stop("Sun", "Eight planets and 6,000 asteroids, drawn without a GPU.", vec3(19.5, 5.6, -5.5))
+        ..stop("Sun", "Eight planets and 4,000 asteroids, drawn without a GPU.", vec3(19.5, 5.6, -5.5))
     },
     stop("Earth", "Seven tenths of it is sea.", vec3(-1.0, 0.9, -4.0)),
     stop("Jupiter", "It weighs more than twice as much as all the other planets.", vec3(-2.6, 0.2, 3.2)),
