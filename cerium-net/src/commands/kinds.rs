@@ -10,6 +10,9 @@ use crate::{Command, Error, Judge, PeerId, Reason, Result, Verdict, World};
 /// The commands of a game. See [`World::commands`].
 pub struct Commands<W: World>(Vec<Kind<W>>);
 
+/// Decodes a command, and makes a copy of it that runs here.
+type Start<W> = fn(&[u8]) -> Heeded<Box<dyn Running<W>>>;
+
 pub(crate) struct Kind<W: World> {
     id: TypeId,
     name: &'static str,
@@ -17,7 +20,7 @@ pub(crate) struct Kind<W: World> {
     /// Several players may decide it, so only the ledger knows which verdict stands.
     pub contested: bool,
     pub prompt: bool,
-    pub start: fn(&[u8]) -> Heeded<Box<dyn Running<W>>>,
+    pub start: Start<W>,
     /// Decodes a ruling, and settles it if there is a state to settle it in.
     pub settle: fn(PeerId, &Ruling, Option<&mut W::Shared>) -> Heeded,
 }

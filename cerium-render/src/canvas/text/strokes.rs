@@ -46,9 +46,10 @@ impl Glyph {
             segments.iter().flat_map(|&[a, b]| (0..=16u8).map(move |step| a.lerp(b, f32::from(step) / 16.0)));
         for point in points {
             let band = ((point.y + 24.0) / 8.0) as usize;
-            for near in band.saturating_sub(1)..(band + 2).min(BANDS) {
-                insets[0][near] = insets[0][near].min(point.x);
-                insets[1][near] = insets[1][near].min(width - point.x);
+            for (side, distance) in insets.iter_mut().zip([point.x, width - point.x]) {
+                for inset in side.iter_mut().take(band + 2).skip(band.saturating_sub(1)) {
+                    *inset = inset.min(distance);
+                }
             }
         }
         Self { segments, width, insets }
