@@ -37,4 +37,5 @@ checks! {
     scale "../08_scale/check.rs" "checks",
     scene_graph "../09_scene_graph/check.rs" "game",
     behaviours "../10_behaviours/check.rs" "game",
+    packets "../11_packets/check.rs" "net",
 }

@@ -25,7 +25,7 @@ pub(super) const OURS: &str = ".cerium";
 const SHARED: &str = "game";
 
 /// The crates that labs link, besides those of a game.
-const CRATES: &[(&str, &str)] = &[("cerium-labs", "labs")];
+const CRATES: &[(&str, &str)] = &[("cerium-labs", "labs"), ("cerium-net", "cerium-net")];
 
 /// A folder of labs. It is one Cargo package, with a program for each.
 #[derive(Debug)]

@@ -43,6 +43,7 @@ pub static LABS: &[Lab] = &[
     lab!("08_scale", [first_tile, shrink, scale], None),
     lab!("09_scene_graph", [build, turn, board, let_go], Some("game"), "wheel.xml"),
     lab!("10_behaviours", [define, keep_score, play], Some("game")),
+    lab!("11_packets", [throw], Some("net")),
 ];
 
 /// The one file of a lab that a student changes, and hands in.

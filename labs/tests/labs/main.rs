@@ -7,6 +7,7 @@ mod grading;
 #[path = "../../templates/game/src/main.rs"]
 mod new_game;
 mod proofs;
+mod snowballs;
 
 use cerium_labs::Verdict;
 use cerium_labs::exam::{Exam, Outcome};

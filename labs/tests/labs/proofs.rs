@@ -46,6 +46,7 @@ proofs! {
     scale "../../08_scale" [first_tile, shrink, scale] fails at "gap 1",
     scene_graph "../../09_scene_graph" [build, turn, board, let_go] fails at "gap 1",
     behaviours "../../10_behaviours" [define, keep_score, play] fails at "gap 1",
+    packets "../../11_packets" [throw] fails at "gap 1",
 }
 
 /// The usual seed, and others that stand for a grader's. `CERIUM_SEEDS=100` tries more.
