@@ -7,16 +7,17 @@ fn main() -> Result<()> {
     game.settings.background = [24, 28, 48];
     game.canvas.set_frame(Some(vec2(320.0, 180.0)));
 
-    // Four cells side by side, in which a mouth opens. `Texture::from_bytes` would read a sheet from a file.
+    // Four cells side by side, in which a fish beats its tail. `Texture::from_bytes` would read a sheet from a file.
     let sheet = Sprite::new(&Texture::from_fn(64, 16, |uv| {
         let (cell, at) = ((uv.x * 4.0).floor(), vec2((uv.x * 4.0).fract(), uv.y) - 0.5);
-        let is_body =
-            at.length() < 0.48 && at.y.abs() > at.x * cell * 0.3 && at.distance(vec2(0.0, -0.25)) > 0.07;
-        if is_body { WHITE } else { CLEAR }
+        let is_body = ((at - vec2(0.12, 0.0)) * vec2(1.0, 1.5)).length() < 0.36;
+        let is_tail = at.x > -0.45 && at.y.abs() < (-0.1 - at.x) * (0.5 + 0.2 * cell);
+        let is_eye = at.distance(vec2(0.28, -0.09)) < 0.05;
+        if (is_body || is_tail) && !is_eye { WHITE } else { CLEAR }
     })?);
 
     game.run(|game| {
-        let (canvas, muncher) = (&mut game.canvas, sheet.cell((game.time * 8.0) as usize, [4, 1]));
+        let (canvas, fish) = (&mut game.canvas, sheet.cell((game.time * 8.0) as usize, [4, 1]));
         canvas.sprite(&sheet, vec2(160.0, 30.0));
         let large =
             SpriteStyle { scale: Vec2::splat(4.0), filter: Filter::Nearest, ..SpriteStyle::default() };
@@ -27,7 +28,7 @@ fn main() -> Result<()> {
             SpriteStyle { tint: CYAN.with_w(0.5), filter: Filter::Bilinear, ..large },
         ];
         for (index, style) in styles.iter().enumerate() {
-            canvas.sprite_with(&muncher, vec2(46.0 + 76.0 * index as f32, 105.0), style);
+            canvas.sprite_with(&fish, vec2(46.0 + 76.0 * index as f32, 105.0), style);
         }
         Ok(())
     })
