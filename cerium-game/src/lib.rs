@@ -79,6 +79,10 @@ struct FirstGame;
 #[doc = include_str!("../../docs/collision.md")]
 struct Collision;
 
+#[cfg(doctest)]
+#[doc = concat!(include_str!("../../docs/canvas.md"), include_str!("../../docs/sound.md"))]
+struct CanvasAndSound;
+
 /// What nearly every game needs.
 pub mod prelude {
     pub use cerium_render::Spokes;

@@ -10,7 +10,7 @@ use crate::span::colour::{FRACTION_BITS, TEXEL};
 pub struct Easel<'a> {
     window: Window<'a>,
     /// For each pixel of a column: where its texels are in the window, its place among them, and its cover.
-    lists: &'a mut [[i32; REGION * LANES]; 3],
+    lists: &'a mut [Column; 3],
 }
 
 impl<'a> Easel<'a> {
@@ -72,6 +72,7 @@ fn sample<S: Simd, const TAPS: usize, const TURNED: bool>(
     let (middle, step) = (first_tap * TEXEL, mark.image.step * TEXEL);
     let [low, high] = needed.map(|corner| corner.as_vec2() * TEXEL);
     for column in patch.columns::<S>() {
+        let patch = if TURNED { rows_on(&plate, patch, column, lanes) } else { patch };
         let (x, tint) = patch.strip(s, column, mark.ink);
         let mut list = Indices::new(indices, window.texels, pitch as usize);
         let notes = places.chunks_exact_mut(lanes).zip(covers.chunks_exact_mut(lanes));
@@ -100,4 +101,20 @@ fn sample<S: Simd, const TAPS: usize, const TURNED: bool>(
             lay(s, pixels, Colours::read(TAPS, texels, load_strip(s, places).bitcast()).tinted(tint));
         }
     }
+}
+
+/// The rows of a patch in which the strip at `column` may touch a turned plate.
+#[inline(always)]
+fn rows_on(plate: &Plate, patch: Patch, column: i32, lanes: usize) -> Patch {
+    let half_strip = lanes as f32 / 2.0;
+    let (x, mut top, mut bottom) = (column as f32 + half_strip - plate.centre.x, f32::MIN, f32::MAX);
+    for (axis, half) in [(plate.axis, plate.half.x), (plate.axis.perp(), plate.half.y)] {
+        // The slack for rounding matters only to a plate that is far larger than any picture.
+        let reach = half + 0.6 + half_strip * axis.x.abs() + 1e-5 * plate.centre.abs().element_sum();
+        let [a, b] = [-reach, reach].map(|side| (side - x * axis.x) / axis.y + plate.centre.y);
+        (top, bottom) = (top.max(a.min(b)), bottom.min(a.max(b)));
+    }
+    let first = (top as i32).max(patch.first.y).min(patch.end.y);
+    let end = ((bottom + 1.0) as i32).max(first).min(patch.end.y);
+    Patch { first: patch.first.with_y(first), end: patch.end.with_y(end) }
 }

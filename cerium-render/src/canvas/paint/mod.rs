@@ -18,6 +18,9 @@ const PITCH: usize = REGION + LANES;
 /// How many marks come into the store together.
 const HELPING: usize = 64;
 
+/// A note for each pixel of a column, which one loop leaves for the next.
+type Column = [i32; REGION * LANES];
+
 /// What a paint task declares: the bins, the marks, the shelf's texels, and its region.
 pub type Sources<'a> = (Reach<'a, u32>, Reach<'a, Mark>, Reach<'a, i32>, Rect<'a, u32>);
 
@@ -97,6 +100,7 @@ pub fn task<S: Simd>(s: S, spe: &Spe, (bins, marks, texels, main): Sources) -> R
     let area = Patch { first, end: first + size };
     let mut region = Region { spe, main, pixels: spe.alloc_one_stale()?, area, is_open: false };
     let (helping, mut easel) = (spe.alloc_stale::<Mark>(HELPING)?, image::Easel::new(spe, texels)?);
+    let covers = spe.alloc_one_stale()?;
 
     for next in (start..end).step_by(HELPING) {
         let list = &mut list[..HELPING.min(end - next)];
@@ -110,7 +114,7 @@ pub fn task<S: Simd>(s: S, spe: &Spe, (bins, marks, texels, main): Sources) -> R
             match mark.kind {
                 // The mark may have been made for a larger picture.
                 _ if patch.size().min_element() <= 0 => {}
-                Kind::PLATE | Kind::TRIANGLE => shape::paint(s, &mut region, mark, patch)?,
+                Kind::PLATE | Kind::TRIANGLE => shape::paint(s, &mut region, covers, mark, patch)?,
                 _ => image::paint(s, &mut region, &mut easel, mark, patch)?,
             }
         }

@@ -99,6 +99,12 @@ impl Figure for Triangle {
     }
 }
 
+/// glam's takes its root from libm, whose SSE instruction stalls among AVX ones. The bits are the same.
+#[inline(always)]
+fn length(vector: Vec2) -> f32 {
+    vector.length_squared().sqrt()
+}
+
 #[derive(Clone, Copy, PartialEq)]
 enum Inked {
     Not,
@@ -108,7 +114,7 @@ enum Inked {
 
 #[inline(always)]
 fn inked<S: Simd>(s: S, figure: &impl Figure, edge: &Edge, patch: Patch) -> Inked {
-    let (centre, slack) = (patch.centre(), (patch.size().as_vec2().length() + edge.ramp) / 2.0);
+    let (centre, slack) = (patch.centre(), (length(patch.size().as_vec2()) + edge.ramp) / 2.0);
     let distance = figure.distance(float(s, centre.x), centre.y)[0];
     if distance > slack || distance + edge.depth < -slack {
         Inked::Not
@@ -121,20 +127,29 @@ fn inked<S: Simd>(s: S, figure: &impl Figure, edge: &Edge, patch: Patch) -> Inke
 
 #[simd]
 #[inline(never)]
-pub fn paint<S: Simd>(s: S, region: &mut Region, mark: &Mark, patch: Patch) -> Result {
+pub fn paint<S: Simd>(s: S, region: &mut Region, covers: &mut Column, mark: &Mark, patch: Patch) -> Result {
     align_stack();
     if mark.kind == Kind::PLATE {
-        return paint_figure(s, region, &RoundPlate(bytemuck::must_cast(mark.place), mark.edge), mark, patch);
+        return paint_figure(
+            s,
+            region,
+            covers,
+            &RoundPlate(bytemuck::must_cast(mark.place), mark.edge),
+            mark,
+            patch,
+        );
     }
     let corners = mark.place;
-    let normals = each!(3, |i| (corners[i] - corners[(i + 1) % 3]).perp().normalize_or_zero());
-    paint_figure(s, region, &Triangle { corners, normals, edge: mark.edge }, mark, patch)
+    let sides = each!(3, |i| corners[i] - corners[(i + 1) % 3]);
+    let normals = each!(3, |i| sides[i].perp() / length(sides[i]));
+    paint_figure(s, region, covers, &Triangle { corners, normals, edge: mark.edge }, mark, patch)
 }
 
 #[inline(always)]
 fn paint_figure<S: Simd>(
     s: S,
     region: &mut Region,
+    covers: &mut Column,
     figure: &impl Figure,
     mark: &Mark,
     patch: Patch,
@@ -154,8 +169,8 @@ fn paint_figure<S: Simd>(
             let cell = Patch { first: IVec2::new(x, y), end: patch.end.min(IVec2::new(x, y) + side) };
             match if is_divided { inked(s, figure, &mark.edge, cell) } else { whole } {
                 Inked::Not => {}
-                Inked::Partly => paint_cell(s, region, figure, mark, cell, true),
-                Inked::Wholly => paint_cell(s, region, figure, mark, cell, false),
+                Inked::Partly => paint_cell(s, region, covers, figure, mark, cell, true),
+                Inked::Wholly => paint_cell(s, region, covers, figure, mark, cell, false),
             }
         }
     }
@@ -166,6 +181,7 @@ fn paint_figure<S: Simd>(
 fn paint_cell<S: Simd>(
     s: S,
     region: &mut Region,
+    covers: &mut Column,
     figure: &impl Figure,
     mark: &Mark,
     cell: Patch,
@@ -174,7 +190,13 @@ fn paint_cell<S: Simd>(
     let fades = mark.ink != mark.last_ink;
     for column in cell.columns::<S>() {
         let ((x, top), (_, bottom)) = (cell.strip(s, column, mark.ink), cell.strip(s, column, mark.last_ink));
-        for (pixels, row) in region.rows(cell, column).zip(cell.first.y..) {
+        if has_edge {
+            for (cover, row) in covers.chunks_exact_mut(strip_lanes::<S>()).zip(cell.first.y..cell.end.y) {
+                store_strip::<S>(cover, share(figure.cover(x, row as f32 + 0.5)));
+            }
+        }
+        let covers = covers.chunks_exact(strip_lanes::<S>());
+        for ((pixels, cover), row) in region.rows(cell, column).zip(covers).zip(cell.first.y..) {
             let (y, mut tint) = (row as f32 + 0.5, top);
             if fades {
                 let descent = fraction(share(figure.descent(x, y)));
@@ -183,7 +205,7 @@ fn paint_cell<S: Simd>(
                 );
             }
             if has_edge {
-                tint = thinned(tint, fraction(share(figure.cover(x, y))));
+                tint = thinned(tint, fraction(load_strip(s, cover).bitcast()));
             }
             lay(s, pixels, Colours::white(s).tinted(tint));
         }

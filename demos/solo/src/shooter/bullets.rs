@@ -1,7 +1,6 @@
 //! The enemies' bullets, and the nova that sweeps them away.
 
 use cerium::prelude::*;
-use cerium::scene::Data;
 
 use super::art::{Art, Hue};
 use super::rules::News;

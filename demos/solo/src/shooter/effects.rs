@@ -3,6 +3,7 @@
 use cerium::prelude::*;
 
 use super::art::{Art, ICE, falloff, glow};
+use super::backdrop::Backdrop;
 use super::rules::News;
 use super::scenery::{EYE, sight};
 use super::sounds::Sounds;
@@ -18,6 +19,7 @@ struct Popup {
 
 pub struct Effects {
     pub art: Art,
+    backdrop: Backdrop,
     sounds: Sounds,
     sparks: ParticlesId,
     fire: ParticlesId,
@@ -44,9 +46,11 @@ impl Effects {
         })?;
         let plain = Particles { tapestry: halo, ..Particles::default() };
         let embers = [hex(0xffd9a0), hex(0xd0301a).with_w(0.0)];
+        let backdrop = Backdrop::new(scene)?;
         let mut add = |particles| scene.add_particles(&particles);
         Ok(Self {
             art,
+            backdrop,
             sounds,
             sparks: add(Particles {
                 life: 0.7,
@@ -90,6 +94,7 @@ impl Effects {
 
     /// What goes on in every step.
     pub fn step(&mut self, game: &mut Game) -> Result<()> {
+        self.backdrop.refresh(game)?;
         let (random, fade) = (&mut game.random, 1.0 - 5.0 * game.dt);
         let z = random.range(-14.0..-1.0);
         let at = (sight(z) * vec2(1.0, random.range(-1.0..1.0))).extend(z);

@@ -177,7 +177,7 @@ fn heading(canvas: &mut Canvas, text: impl Display + Copy, y: f32, size: f32, co
 }
 
 fn prompt(canvas: &mut Canvas, text: &str, y: f32, age: f32) {
-    write(canvas, text, vec2(0.0, y), 22.0, WHITE.with_w(0.65 - 0.35 * libm::cosf(age * 4.0)), Align::Centre);
+    write(canvas, text, vec2(0.0, y), 22.0, WHITE.with_w(0.8 - 0.2 * libm::cosf(age * 4.0)), Align::Centre);
 }
 
 fn gauge(canvas: &mut Canvas, corner: Vec2, size: Vec2, share: f32, colour: Vec4) {

@@ -4,6 +4,7 @@
 //! their `bullets`. They tell the `rules` what happened, and those keep the score and set off the `effects`.
 
 mod art;
+mod backdrop;
 mod boss;
 mod bullets;
 mod effects;

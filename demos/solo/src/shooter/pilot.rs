@@ -1,7 +1,6 @@
 //! How the game plays itself: it tries every move in its head, and presses the keys of the safest.
 
 use cerium::prelude::*;
-use cerium::scene::Data;
 
 use super::boss::Boss;
 use super::bullets::{self, Bullet};
@@ -69,8 +68,8 @@ fn hold(game: &mut Game, down: [bool; 7]) {
 /// The height of the actor of a kind that is easiest to line up with.
 fn nearest_height<T: Data>(scene: &mut Scene, here: Vec2) -> Result<Option<f32>> {
     let mut nearest = None;
-    for actor in scene.actors::<T>().collect::<Vec<_>>() {
-        let at = scene.transform(actor)?.position;
+    for actor in scene.survey::<T>()? {
+        let at = actor.position;
         if at.x > here.x + 2.0 && nearest.is_none_or(|y: f32| (at.y - here.y).abs() < (y - here.y).abs()) {
             nearest = Some(at.y);
         }
@@ -80,12 +79,12 @@ fn nearest_height<T: Data>(scene: &mut Scene, here: Vec2) -> Result<Option<f32>>
 
 /// Adds to each move's cost for every actor of a kind that it would come near. Sooner is worse.
 fn fear<T: Data>(scene: &mut Scene, moves: &mut [Move], here: Vec2, radius: f32, dt: f32) -> Result<()> {
-    for actor in scene.actors::<T>().collect::<Vec<_>>() {
-        let at = scene.transform(actor)?.position.truncate();
+    for actor in scene.survey::<T>()? {
+        let at = actor.position.truncate();
         if at.distance_squared(here) > SIGHT * SIGHT {
             continue;
         }
-        let stride = scene.velocity(actor)?.truncate() * dt;
+        let stride = actor.velocity.truncate() * dt;
         for (look, steps) in LOOKS.into_iter().enumerate() {
             let there = at + stride * (steps + 1.0);
             for option in moves.iter_mut() {

@@ -124,7 +124,7 @@ fn crash(me: &mut Actor<Ship>, _: Touch) {
 /// A shot does not cross the whole arena, so it pays to fly forward.
 fn streak(me: &mut Actor<Shot>) {
     me.coast();
-    if me.age > 0.55 || is_outside(me.position, 0.3) {
+    if me.age > 0.5 || is_outside(me.position, 0.3) {
         me.remove();
     }
 }
