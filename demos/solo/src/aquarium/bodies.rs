@@ -37,7 +37,7 @@ fn swimming(material: Material, speed: f32, size: f32, variety: f32) -> Material
 }
 
 pub fn make(scene: &mut Scene) -> Result<Bodies> {
-    let scales = swimming(Material::default().unlit().two_sided(), 15.0, 0.11, 1.0);
+    let scales = Material::default().unlit().two_sided();
     let mut small =
         |ribs: &[[f32; 2]], colours: [u32; 3]| scene.add_shape(&small_fish(ribs, colours.map(hex)), &scales);
     let sardine = small(&[[-0.2, 0.105]], [0x3f6f9c, 0xffffff, 0xa8c4d8])?;
@@ -68,7 +68,7 @@ pub fn make(scene: &mut Scene) -> Result<Bodies> {
     Ok(Bodies { sardine, fusilier, anthias, grazers, shark })
 }
 
-/// A fish of the great schools. There are thousands, each a few pixels high, so it is flat and has few triangles.
+/// A fish of the great schools. There are thousands, each a few pixels high, so it is flat, stiff and unlit.
 /// Each rib is a Z and a half height.
 fn small_fish(ribs: &[[f32; 2]], [back, belly, fin]: [Vec4; 3]) -> Mesh {
     let (side, spread) = (back.lerp(belly, 0.3), 0.05 + 0.6 * ribs[0][1]);

@@ -17,7 +17,7 @@ pub struct Water {
 }
 
 pub fn fill(scene: &mut Scene) -> Result<Water> {
-    scene.set_sky(&Sky::from_fn(1024, glow)?)?;
+    scene.set_sky(&Sky::from_fn(512, glow)?)?;
     scene.set_fog(Fog { colour: DEEP, start: 7.0, end: 50.0 });
 
     let rim = scene.add_texture(&Texture::from_fn(32, 32, |uv| {
