@@ -91,6 +91,7 @@ pub struct Game {
     /// As of the last [`Event::Work`].
     reported: Played,
     mouse_look: bool,
+    #[cfg_attr(not(feature = "window"), allow(dead_code, reason = "only a window can fill the screen"))]
     full_screen: bool,
     #[cfg(feature = "window")]
     window: Option<crate::window::Window>,
