@@ -10,11 +10,11 @@ use std::time::Duration;
 use serde_json::Value;
 
 use super::files::at;
-use super::supervise::supervise;
+use super::supervise::{Limit, supervise};
 use super::{Error, Lab, Result};
 
-/// For one `work.rs`, once all that it links is built.
-const BUILD_LIMIT: Duration = Duration::from_secs(120);
+/// For one `work.rs`, once all that it links is built. Cargo may also wait its turn behind an editor's, for any time.
+const BUILD_LIMIT: Limit = Limit::Working(Duration::from_secs(120));
 
 /// What the compiler made of a student's work.
 pub enum Built {

@@ -11,7 +11,7 @@ use super::files::{at, require_empty, write_if_changed, write_if_missing};
 use super::lab::WORK;
 use super::screen::{MAX_BYTES, screen};
 use super::source::{GAME_CRATES, LOCK, Source};
-use super::supervise::supervise;
+use super::supervise::{Limit, supervise};
 use super::{Error, LABS, Lab, Result};
 use crate::{USUAL_SEED, Verdict};
 
@@ -203,7 +203,8 @@ impl Folder {
         // The work cannot know this name, so only the check can leave a verdict.
         let file = self.ours(&format!("verdict-{:x}", fastrand::u128(..)));
         let order = serde_json::json!([seed, file.to_string_lossy()]).to_string();
-        let ended = supervise(program.arg("examine"), order.as_bytes(), &self.ours("log"), limit);
+        let ended =
+            supervise(program.arg("examine"), order.as_bytes(), &self.ours("log"), Limit::Waking(limit));
         let ended = ended.map_err(at(program.get_program().as_ref()))?;
         let written = fs::read(&file).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok());
         // A program that was stopped has left none.

@@ -15,7 +15,16 @@ const MAX_PRINTED: u64 = 64 << 20;
 const KEPT: u64 = 1 << 20;
 
 const NAP: Duration = Duration::from_millis(10);
-const NAPS_A_LOOK: u128 = 25;
+const NAPS_A_LOOK: u32 = 25;
+
+/// How long a program may take.
+#[derive(Clone, Copy)]
+pub enum Limit {
+    /// By the clock.
+    Waking(Duration),
+    /// Counting only the time in which it computes.
+    Working(Duration),
+}
 
 /// How a program ended, and the start of what it printed on both streams.
 pub struct Ended {
@@ -25,7 +34,7 @@ pub struct Ended {
 }
 
 /// Runs `command` on `input`. What it prints goes through the file `log`.
-pub fn supervise(command: &mut Command, input: &[u8], log: &Path, limit: Duration) -> io::Result<Ended> {
+pub fn supervise(command: &mut Command, input: &[u8], log: &Path, limit: Limit) -> io::Result<Ended> {
     let output = File::create(log)?;
     let mut child =
         command.stdin(Stdio::piped()).stdout(output.try_clone()?).stderr(output.try_clone()?).spawn()?;
@@ -38,23 +47,30 @@ pub fn supervise(command: &mut Command, input: &[u8], log: &Path, limit: Duratio
     Ok(Ended { status, printed: String::from_utf8_lossy(&printed).into_owned() })
 }
 
-fn watch(child: &mut Child, output: &File, limit: Duration) -> io::Result<Result<ExitStatus, String>> {
+fn watch(child: &mut Child, output: &File, limit: Limit) -> io::Result<Result<ExitStatus, String>> {
     let mut system = System::new();
     // Time is counted in naps, so that none is charged while a laptop sleeps.
-    let mut naps = 0;
+    let mut naps = 0_u32;
     loop {
         if let Some(status) = child.try_wait()? {
             return Ok(Ok(status));
         }
         std::thread::sleep(NAP);
         naps += 1;
-        if naps % NAPS_A_LOOK != 0 {
+        if !naps.is_multiple_of(NAPS_A_LOOK) {
             continue;
         }
-        let wanted = ProcessRefreshKind::nothing().without_tasks().with_memory();
+        let wanted = ProcessRefreshKind::nothing().without_tasks().with_memory().with_cpu();
         system.refresh_processes_specifics(ProcessesToUpdate::All, true, wanted);
         let family = family(&system, Pid::from_u32(child.id()));
-        let reason = if naps * NAP.as_millis() >= limit.as_millis() {
+        let (taken, limit) = match limit {
+            Limit::Waking(limit) => (NAP * naps, limit),
+            Limit::Working(limit) => (
+                Duration::from_millis(family.iter().map(|process| process.accumulated_cpu_time()).sum()),
+                limit,
+            ),
+        };
+        let reason = if taken >= limit {
             format!("did not end within {} seconds", limit.as_secs())
         } else if family.iter().map(|process| process.memory()).sum::<u64>() > MAX_MEMORY {
             format!("used more than {} GB of memory", MAX_MEMORY >> 30)
@@ -86,4 +102,19 @@ fn family(system: &System, first: Pid) -> Vec<&sysinfo::Process> {
         visited += 1;
     }
     family
+}
+
+#[cfg(unix)]
+#[test]
+fn a_program_is_stopped_for_its_own_work_or_its_childs_and_for_endless_printing() {
+    let folder = tempfile::tempdir().unwrap();
+    let end = |script: &str, limit| {
+        supervise(Command::new("sh").args(["-c", script]), b"", &folder.path().join("log"), limit)
+            .unwrap()
+            .status
+    };
+    let tenth = Limit::Working(Duration::from_millis(100));
+    assert!(end("sleep 0.6", tenth).unwrap().success());
+    assert!(end("(while :; do :; done) & wait", tenth).unwrap_err().contains("did not end"));
+    assert!(end("yes", Limit::Waking(Duration::from_secs(600))).unwrap_err().contains("printed more"));
 }

@@ -117,3 +117,22 @@ fn every_lab_is_whole_and_proved() {
         assert_eq!(Lab::named(&number.to_string()).unwrap().folder, lab.folder);
     }
 }
+
+#[test]
+fn the_last_labs_game_is_lost_and_begun_again() -> cerium::Result<()> {
+    use cerium::prelude::*;
+    use cerium_labs::behaviours::Ship;
+
+    let options = Options { headless: true, size: [64, 36], frame_rate: 1, ..Options::default() };
+    let play = |script: &str| -> Result<usize> {
+        let folder = tempfile::tempdir()?;
+        let file = folder.path().join("play.replay");
+        fs::write(&file, format!("cerium replay 1\n{script}"))?;
+        let replay = Some(cerium::Replay::load(file)?);
+        let mut game = Game::with("Meteors", Options { replay, ..options.clone() })?;
+        behaviours::solution::play(&mut game)?;
+        Ok(game.scene.count::<Ship>())
+    };
+    assert_eq!((play("2400 end\n")?, play("2395 tap Enter\n2400 end\n")?), (0, 1));
+    Ok(())
+}
