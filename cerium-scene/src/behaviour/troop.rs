@@ -45,6 +45,8 @@ pub struct Troop {
     /// What needs the data's type.
     pub submit: fn(&mut TaskManager, Job),
     pub add_grid: fn(&Troop, &mut TaskManager, &Graph, &mut Grids, &mut Facts) -> Result<()>,
+    /// Whether the actor in a row has a collision behaviour.
+    pub feels: fn(&[u8]) -> bool,
     pub velocity: fn(&mut [u8]) -> Option<&mut Vec3>,
 }
 
@@ -61,6 +63,7 @@ impl Troop {
             roomy: 0,
             submit: task::submit::<T>,
             add_grid: add_grid::<T>,
+            feels: |row| packed::unpack::<Row<T>>(row).is_some_and(|row| row.on_touch.is_some()),
             velocity: |row| packed::lend::<Row<T>>(row).map(|row| &mut row.velocity),
         }
     }

@@ -9,14 +9,16 @@ use bytemuck::Zeroable;
 use cerium_core::{AppendBuffer, Appender, Buffer, Reach, Spe, TaskManager};
 use fearless_simd::{Level, Simd, dispatch};
 use fearless_simd_macros::simd;
+use glam::Vec3;
 
 use super::survey::{Body, Survey};
 use super::sweep::{Meeting, touch};
-use super::tree::{Extent, LANES, Pack};
+use super::tree::{Extent, LANES, Lanes, Pack};
 use super::{Contact, Piece};
 use crate::{Error, Result, limits};
 
 const LEAVES_A_TASK: usize = 16;
+const PAIRS_A_BATCH: usize = 64;
 const CONTACTS_A_PAGE: usize = 256;
 /// Enough for 16 million colliders.
 const MOST_LEVELS: usize = 6;
@@ -37,7 +39,10 @@ struct Meeter<'a> {
     spe: &'a Spe<'a>,
     packs: Reach<'a, Pack>,
     bodies: Reach<'a, Body>,
-    pair: &'a mut [Body; 2],
+    /// Pairs of bodies whose boxes meet. They are fetched together, so that their trips from memory overlap.
+    candidates: &'a mut [[u32; 2]; PAIRS_A_BATCH],
+    waiting: usize,
+    pairs: &'a mut [[Body; 2]; PAIRS_A_BATCH],
     pages: Appender<'a>,
     page: &'a mut [Contact],
     count: usize,
@@ -95,9 +100,22 @@ impl Meetings {
             leaves.div_ceil(LEAVES_A_TASK),
             access,
             move |spe, (packs, bodies, pages, count)| {
-                let (pair, page) = (spe.alloc_one_stale()?, spe.alloc_stale(CONTACTS_A_PAGE)?);
-                let mut meeter = Meeter { spe, packs, bodies, pair, pages, page, count: 0, allowance };
+                let (candidates, pairs) = (spe.alloc_one_stale()?, spe.alloc_one_stale()?);
+                let page = spe.alloc_stale(CONTACTS_A_PAGE)?;
+                let mut meeter = Meeter {
+                    spe,
+                    packs,
+                    bodies,
+                    candidates,
+                    waiting: 0,
+                    pairs,
+                    pages,
+                    page,
+                    count: 0,
+                    allowance,
+                };
                 dispatch!(level, s => meet_leaves(s, &mut meeter, leaves))?;
+                meeter.test_waiting()?;
                 meeter.send(meeter.count % CONTACTS_A_PAGE)?;
                 count[0] = meeter.count;
                 if meeter.count > limits::CONTACTS {
@@ -152,7 +170,7 @@ fn meet_leaves<S: Simd>(s: S, meeter: &mut Meeter, leaves: usize) -> cerium_core
         spe.get(meeter.packs, index, from_mut(own))?;
         let seeker = Seeker { index, pack: own, whole: own.whole(s) };
         for lane in 0..LANES {
-            meeter.test_lane(own, lane, own, own.meeting(s, &own.lane(lane)).starting_at(lane + 1))?;
+            meeter.line_up(own, lane, own, own.meeting(s, &own.lane(lane)).starting_at(lane + 1))?;
         }
         if span > 1 && meeter.count <= limits::CONTACTS {
             descend(s, meeter, &seeker, meeter.packs.len() - 1, (0, span), path)?;
@@ -186,55 +204,64 @@ fn descend<S: Simd>(
         }
         meeter.spe.get(meeter.packs, child, &mut below[..1])?;
         for own in reaching {
-            meeter.test_lane(seeker.pack, own, &below[0], below[0].meeting(s, &seeker.pack.lane(own)))?;
+            meeter.line_up(seeker.pack, own, &below[0], below[0].meeting(s, &seeker.pack.lane(own)))?;
         }
     }
     Ok(())
 }
 
 impl Meeter<'_> {
-    /// Tests one body of a leaf against some of another.
+    /// Lines up one body of a leaf against some of another.
     #[inline(always)]
-    fn test_lane(
-        &mut self,
-        leaf: &Pack,
-        lane: usize,
-        others: &Pack,
-        lanes: super::tree::Lanes,
-    ) -> cerium_core::Result {
-        if lanes.0 != 0 {
-            self.spe.get(self.bodies, leaf.items[lane] as usize, &mut self.pair[..1])?;
-        }
+    fn line_up(&mut self, leaf: &Pack, lane: usize, others: &Pack, lanes: Lanes) -> cerium_core::Result {
         for other in lanes {
-            self.spe.get(self.bodies, others.items[other] as usize, &mut self.pair[1..])?;
-            self.test()?;
+            self.candidates[self.waiting] = [leaf.items[lane], others.items[other]];
+            self.waiting += 1;
+            if self.waiting == PAIRS_A_BATCH {
+                self.test_waiting()?;
+            }
         }
         Ok(())
     }
 
-    fn test(&mut self) -> cerium_core::Result {
-        let [one, two] = &*self.pair;
-        let (body, other) =
-            if (one.is_mesh, one.node) < (two.is_mesh, two.node) { (one, two) } else { (two, one) };
-        let contacts = match (body.is_mesh, other.is_mesh) {
-            (0, 0) => match touch(&body.solid, body.motion - other.motion, &Piece::Solid(other.solid)) {
-                Some(meeting) => tell(body, other, meeting),
-                None => return Ok(()),
-            },
-            (0, _) => [
-                Some(Contact { node: body.node, other: other.node, time: UNTESTED, ..Zeroable::zeroed() }),
-                None,
-            ],
-            _ => return Ok(()),
-        };
-        for contact in contacts.into_iter().flatten() {
-            self.page[self.count % CONTACTS_A_PAGE] = contact;
-            self.count += 1;
-            if self.count.is_multiple_of(CONTACTS_A_PAGE) {
-                self.send(CONTACTS_A_PAGE)?;
+    #[inline(never)]
+    fn test_waiting(&mut self) -> cerium_core::Result {
+        let waiting = std::mem::take(&mut self.waiting);
+        for (&item, body) in
+            self.candidates[..waiting].as_flattened().iter().zip(self.pairs.as_flattened_mut())
+        {
+            self.spe.get(self.bodies, item as usize, from_mut(body))?;
+        }
+        for pair in 0..waiting {
+            let [one, two] = &self.pairs[pair];
+            let (body, other) =
+                if (one.is_mesh, one.node) < (two.is_mesh, two.node) { (one, two) } else { (two, one) };
+            let motion = body.motion - other.motion;
+            if other.is_mesh != 0 {
+                if body.is_mesh == 0 {
+                    self.list(Contact {
+                        node: body.node,
+                        other: other.node,
+                        time: UNTESTED,
+                        ..Zeroable::zeroed()
+                    })?;
+                }
+            } else if (motion != Vec3::ZERO || body.solid.may_touch(&other.solid))
+                && let Some(meeting) = touch(&body.solid, motion, &Piece::Solid(other.solid))
+            {
+                let [first, second] = tell(body, other, meeting);
+                first.map_or(Ok(()), |contact| self.list(contact))?;
+                second.map_or(Ok(()), |contact| self.list(contact))?;
             }
         }
         Ok(())
+    }
+
+    #[inline(always)]
+    fn list(&mut self, contact: Contact) -> cerium_core::Result {
+        self.page[self.count % CONTACTS_A_PAGE] = contact;
+        self.count += 1;
+        if self.count.is_multiple_of(CONTACTS_A_PAGE) { self.send(CONTACTS_A_PAGE) } else { Ok(()) }
     }
 
     fn send(&self, len: usize) -> cerium_core::Result {
@@ -254,11 +281,12 @@ pub fn tell(
 ) -> [Option<Contact>; 2] {
     // The meeting was worked out as if the other had stood at the end of its way all along.
     let point = point - other.motion * (1.0 - time);
-    [(body, other, normal), (other, body, -normal)].map(|(own, other, normal)| {
+    let news = |own: &Body, other: &Body, normal: Vec3| {
         let contact =
             Contact { node: own.node, other: other.node, layers: other.layers, point, normal, depth, time };
         (own.hits & other.layers != 0).then_some(contact)
-    })
+    };
+    [news(body, other, normal), news(other, body, -normal)]
 }
 
 /// Sorts contacts by node, then time, then the other node. It deals them into buckets of a few nodes each first.

@@ -80,6 +80,15 @@ impl Solid {
         Bounds { min: self.centre.min(before) - reach, max: self.centre.max(before) + reach }
     }
 
+    /// Whether the line between the centres fails to separate them. Most pairs that are apart end at this.
+    #[inline]
+    pub fn may_touch(&self, other: &Self) -> bool {
+        let between = other.centre - self.centre;
+        let (square, cores) =
+            (between.length_squared(), self.reach_along(between) + other.reach_along(between));
+        0.9999 * square <= cores + (self.radius + other.radius) * square.sqrt()
+    }
+
     /// A direction of the world, along the solid's own axes.
     #[inline]
     pub fn own(&self, direction: Vec3) -> Vec3 {

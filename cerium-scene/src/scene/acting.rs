@@ -223,7 +223,11 @@ impl Scene {
         self.behaviours.touches.clear();
         for contact in &self.colliders.contacts {
             let Ok((troop, row)) = self.seat(contact.node) else { continue };
-            self.behaviours.troops[troop].pages[row / PAGE].is_due = true;
+            let troop = &mut self.behaviours.troops[troop];
+            if !(troop.feels)(&self.tasks.peek(troop.rows)?[troop.bytes(row)]) {
+                continue;
+            }
+            troop.pages[row / PAGE].is_due = true;
             let row = match self.seat(contact.other) {
                 Ok((troop, row)) => {
                     let troop = &self.behaviours.troops[troop];
