@@ -152,6 +152,12 @@ impl Scene {
         self.shape(mesh, &meshlets, material)
     }
 
+    /// Adds a mesh that shares another shape's material. A crowd of small things draws quicker with only one.
+    pub fn add_shape_like(&mut self, mesh: &Mesh, other: Shape) -> Result<Shape> {
+        let meshlets = Meshlets::for_alpha(mesh, self.material(other)?.alpha)?;
+        self.shape(mesh, &meshlets, other.material)
+    }
+
     /// Adds a mesh, and a node at the origin that shows it. It takes a colour, a texture or a whole [`Material`].
     /// For many nodes of one look, [`add_shape`](Self::add_shape) holds the mesh only once.
     pub fn spawn_mesh(&mut self, mesh: &Mesh, material: impl Into<Material>) -> Result<NodeId> {

@@ -19,7 +19,7 @@ impl Scene {
         Ok(self.renderer.material(shape.material)?)
     }
 
-    /// Replaces it. Shapes of one model that share a material change together.
+    /// Replaces it. Shapes that share a material change together.
     pub fn set_material(&mut self, shape: Shape, material: &Material) -> Result<()> {
         self.held_shape(shape)?;
         Ok(self.renderer.set_material(&mut self.tasks, shape.material, material)?)

@@ -38,9 +38,11 @@ fn swimming(material: Material, speed: f32, size: f32, variety: f32) -> Material
 
 pub fn make(scene: &mut Scene) -> Result<Bodies> {
     let scales = Material::default().unlit().two_sided();
-    let mut small =
-        |ribs: &[[f32; 2]], colours: [u32; 3]| scene.add_shape(&small_fish(ribs, colours.map(hex)), &scales);
-    let sardine = small(&[[-0.2, 0.105]], [0x3f6f9c, 0xffffff, 0xa8c4d8])?;
+    let sardine =
+        scene.add_shape(&small_fish(&[[-0.2, 0.105]], [0x3f6f9c, 0xffffff, 0xa8c4d8].map(hex)), &scales)?;
+    let mut small = |ribs: &[[f32; 2]], colours: [u32; 3]| {
+        scene.add_shape_like(&small_fish(ribs, colours.map(hex)), sardine)
+    };
     let fusilier = small(&[[-0.3, 0.115], [0.03, 0.12]], [0xffc400, 0xfff6b0, 0xffcc00])?;
     let anthias = small(&[[-0.3, 0.17], [0.02, 0.17]], [0xff4a10, 0xffa860, 0xff5c8c])?;
 
