@@ -37,14 +37,11 @@ fn swimming(material: Material, speed: f32, size: f32, variety: f32) -> Material
 }
 
 pub fn make(scene: &mut Scene) -> Result<Bodies> {
-    let scales = Material::default().unlit().two_sided();
-    let sardine =
-        scene.add_shape(&small_fish(&[[-0.2, 0.105]], [0x3f6f9c, 0xffffff, 0xa8c4d8].map(hex)), &scales)?;
-    let mut small = |ribs: &[[f32; 2]], colours: [u32; 3]| {
-        scene.add_shape_like(&small_fish(ribs, colours.map(hex)), sardine)
-    };
-    let fusilier = small(&[[-0.3, 0.115], [0.03, 0.12]], [0xffc400, 0xfff6b0, 0xffcc00])?;
-    let anthias = small(&[[-0.3, 0.17], [0.02, 0.17]], [0xff4a10, 0xffa860, 0xff5c8c])?;
+    let mut small =
+        |ribs: &[[f32; 2]], back: f32, colour| scene.add_shape(&small_fish(ribs, back), &hex(colour).into());
+    let sardine = small(&[[-0.2, 0.105]], 0.4, 0xeaf8ff)?;
+    let fusilier = small(&[[-0.2, 0.135]], 0.8, 0xffe438)?;
+    let anthias = small(&[[-0.18, 0.2]], 0.75, 0xff8040)?;
 
     let mut grazer = |depth: f32, pattern: fn(Vec2) -> Vec4| -> Result<Shape> {
         let skin = scene.add_texture(&Texture::from_fn(128, 128, |uv| with_eye(pattern, uv - 0.5, 0.03))?)?;
@@ -70,17 +67,26 @@ pub fn make(scene: &mut Scene) -> Result<Bodies> {
     Ok(Bodies { sardine, fusilier, anthias, grazers, shark })
 }
 
-/// A fish of the great schools. There are thousands, each a few pixels high, so it is flat, stiff and unlit.
+/// A fish of the great schools. There are thousands, each a few pixels high, so it is flat and stiff.
 /// Each rib is a Z and a half height.
-fn small_fish(ribs: &[[f32; 2]], [back, belly, fin]: [Vec4; 3]) -> Mesh {
-    let (side, spread) = (back.lerp(belly, 0.3), 0.05 + 0.6 * ribs[0][1]);
-    let flanks = ribs.iter().flat_map(|&[z, y]| [(z, y, back), (z, -y, belly)]);
-    let tail = [(0.4, 0.0, side), (0.27, 0.0, fin), (0.5, spread, fin), (0.5, -spread, fin)];
+///
+/// Light is less work than vertex colours, so its normals paint it: the belly's faces the light,
+/// and the back's does so by a share.
+fn small_fish(ribs: &[[f32; 2]], back: f32) -> Mesh {
+    let (side, spread) = (0.5 + 0.5 * back, 0.05 + 0.6 * ribs[0][1]);
+    let flanks = ribs.iter().flat_map(|&[z, y]| [(z, y, back), (z, -y, 1.0)]);
+    let tail = [(0.4, 0.0, side), (0.27, 0.0, side), (0.5, spread, side), (0.5, -spread, side)];
     let corners = [(-0.5, 0.0, side)].into_iter().chain(flanks).chain(tail);
-    let (positions, colours) = corners.map(|(z, y, colour)| (vec3(0.0, y, z), colour)).unzip();
+    let normal = |share: f32| vec3(0.0, share, (1.0 - share * share).sqrt());
+    let (positions, normals) = corners.map(|(z, y, share)| (vec3(0.0, y, z), normal(share))).unzip();
     let last = 2 * ribs.len() as u32;
-    let triangles = (0..last).chain([last + 2]).map(|first| [first, first + 1, first + 2]).collect();
-    Mesh { positions, colours, triangles, ..Mesh::default() }
+    let faces = |first: u32| [[first, first + 1, first + 2], [first, first + 2, first + 1]];
+    Mesh {
+        positions,
+        normals,
+        triangles: (0..last).chain([last + 2]).flat_map(faces).collect(),
+        ..Mesh::default()
+    }
 }
 
 /// A smooth body of this half height and half width, without its tail fin.

@@ -91,11 +91,11 @@ fn stock(game: &mut Game, heads: &[Vec3]) -> Result<NodeId> {
             }
         }
     };
-    add(6300, bodies.sardine, 0.36, &|random| Habit::Mill {
+    add(6300, bodies.sardine, 0.33, &|random| Habit::Mill {
         radius: random.range(0.2..1.0).sqrt(),
         height: 0.5 * (random.range(-1.0..1.0) + random.range(-1.0..1.0)),
     })?;
-    add(2200, bodies.fusilier, 0.38, &|random| Habit::Stream {
+    add(2200, bodies.fusilier, 0.34, &|random| Habit::Stream {
         lag: random.range(0.0..14.0) + random.range(0.0..14.0),
         offset: random.direction() * random.range(0.0..1.0).sqrt() * vec3(1.3, 0.8, 1.3),
     })?;

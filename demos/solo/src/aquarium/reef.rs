@@ -31,18 +31,19 @@ const CORAL: [u32; 7] = [0xff5f8f, 0xff8a3c, 0xb56cff, 0xffd24a, 0xff4f4f, 0x4fe
 pub fn build(scene: &mut Scene) -> Result<Vec<Vec3>> {
     let random = &mut Random::new(2009);
     let grains = scene.add_texture(&Texture::from_fn(512, 512, sunlit_sand)?)?;
-    scene.spawn_mesh(&sand(), Material::textured(grains).unlit().with_vertex_shader::<Ripple>())?;
+    scene.spawn_mesh(&sand(), Material::textured(grains).with_vertex_shader::<Ripple>())?;
 
     let stone = scene.add_texture(&Texture::from_fn(256, 256, pitted)?)?;
     let mut tops = Vec::new();
     for (number, [x, z, radius]) in MOUNDS.into_iter().enumerate() {
         let foot = on_sand(vec2(x, z));
-        scene.spawn_mesh(
-            &rock(foot, radius, if number < HEADS { 26 } else { 16 }),
-            Material::textured(stone),
-        )?;
+        // The fog would hide a far rock's texture.
+        let (spokes, tapestry) = if z > -2.0 { (20, Some(stone)) } else { (12, None) };
+        let colour = if tapestry.is_some() { WHITE } else { hex(0xc8c8c8) };
+        scene
+            .spawn_mesh(&rock(foot, radius, spokes), Material { colour, tapestry, ..Material::default() })?;
         if number < HEADS {
-            let corals = (0..(radius * 9.0) as usize).map(|_| {
+            let corals = (0..(radius * if z > 0.0 { 7.0 } else { 3.0 }) as usize).map(|_| {
                 let out = (random.direction() + vec3(0.0, 0.9, 0.35)).normalize();
                 let upright = Quat::from_rotation_arc(Vec3::Y, (out + Vec3::Y * 1.5).normalize());
                 let place =
@@ -54,14 +55,14 @@ pub fn build(scene: &mut Scene) -> Result<Vec<Vec3>> {
             tops.push(on_rock(foot, radius, Vec3::Y) + Vec3::Y * 0.6);
         }
     }
-    let pebbles = (0..40).map(|_| {
+    let pebbles = (0..20).map(|_| {
         rock(on_sand(vec2(random.range(-12.0..12.0), random.range(-4.0..13.0))), random.range(0.06..0.22), 7)
     });
     scene.spawn_mesh(&Mesh::join(pebbles), Material::textured(stone))?;
 
     let weed = Material::default().two_sided().with_vertex_shader::<Sway>();
     for [x, z, height, stalks] in
-        [[-13.0, 4.0, 12.0, 7.0], [13.5, 2.5, 11.0, 7.0], [-8.0, -9.0, 10.0, 6.0], [10.5, -10.0, 12.0, 6.0]]
+        [[-13.0, 4.0, 12.0, 5.0], [13.5, 2.5, 11.0, 5.0], [-8.0, -9.0, 10.0, 3.0], [10.5, -10.0, 12.0, 3.0]]
     {
         let stalks = (0..stalks as usize).map(|_| {
             let foot = on_sand(vec2(x, z) + random.direction().xz() * 1.7);
@@ -79,7 +80,7 @@ pub fn build(scene: &mut Scene) -> Result<Vec<Vec3>> {
         [-7.0, 10.5],
         [8.2, 9.8],
     ] {
-        let blades = (0..28).map(|_| {
+        let blades = (0..14).map(|_| {
             let foot = on_sand(vec2(x, z) + random.direction().xz() * 0.8);
             let lean = Quat::from_rotation_y(random.range(0.0..TAU));
             blade(random.range(0.5..1.5), 0.07, [0x14502c, 0x8fdc50]).rotated(lean).moved(foot)
@@ -102,13 +103,16 @@ fn sand() -> Mesh {
             17.0 - (1.0 - uv.y) * (70.0 - 50.0 * uv.y),
         )
     };
-    let dunes = Mesh::sheet([44, 32], |uv| on_sand(spread(uv)));
-    Mesh { uvs: dunes.positions.iter().map(|at| at.xz() / 8.0).collect(), ..dunes }.painted(|at, _| {
+    let dunes = Mesh::sheet([32, 20], |uv| on_sand(spread(uv)));
+    // The shade is in the normals, since light is less work than vertex colours.
+    let normal = |at: &Vec3| {
         let shade = MOUNDS.map(|[x, z, radius]| {
             ramp(radius * 0.7, radius * 1.25 + 1.2, at.xz().distance(vec2(x + 0.3, z - 0.2)))
         });
-        hex(0x35607a).lerp(hex(0xfaffe8), shade.into_iter().fold(1.0, f32::min))
-    })
+        vec3(1.0, 0.0, -1.0).lerp(vec3(1.0, 2.0, 1.0), shade.into_iter().fold(1.0, f32::min))
+    };
+    let (uvs, normals) = dunes.positions.iter().map(|at| (at.xz() / 8.0, normal(at))).unzip();
+    Mesh { uvs, normals, ..dunes }
 }
 
 /// Noise that repeats across a texture, with about `features` to a side.
@@ -147,7 +151,6 @@ impl VertexShader for Ripple {
         let (one, other) = ((z * 1.3 + x * 0.5 + time * 1.5).sin(), (x * 1.2 - z * 0.4 - time * 1.2).sin());
         vertex.u += one * 0.016;
         vertex.v += other * 0.02;
-        vertex.colour *= one * other * 0.06 + 0.94;
     }
 }
 
