@@ -22,7 +22,7 @@ pub struct Scenery {
 impl Scenery {
     /// Plants trees and drops rocks on an island. They keep out of the circles in `taken`, and add their own.
     pub fn wood(&mut self, island: &Island, taken: &mut Vec<(Vec2, f32)>, random: &mut Random) {
-        for _ in 0..(0.42 * island.radius * island.radius) as usize {
+        for _ in 0..(0.34 * island.radius * island.radius) as usize {
             let (at, size) = (somewhere(island, random), random.range(0.8..1.35));
             if route::distance(at) < 3.6 || taken.iter().any(|&(other, room)| at.distance(other) < room + 1.3)
             {
@@ -43,7 +43,7 @@ impl Scenery {
 
     /// Sows grass, flowers and bushes.
     pub fn meadow(&mut self, island: &Island, taken: &[(Vec2, f32)], random: &mut Random) {
-        for _ in 0..(3.2 * island.radius * island.radius) as usize {
+        for _ in 0..(1.5 * island.radius * island.radius) as usize {
             let at = somewhere(island, random);
             if route::distance(at) < 0.7
                 || taken.iter().any(|&(other, room)| room > 1.2 && at.distance(other) < room)
@@ -150,7 +150,7 @@ fn flower(random: &mut Random) -> Mesh {
 pub fn cloud(random: &mut Random) -> Mesh {
     let puff = |index: u8| {
         let along = f32::from(index) - 2.5;
-        let spokes = if along.abs() < 1.0 { 12 } else { 8 };
+        let spokes = if along.abs() < 1.0 { 10 } else { 7 };
         let radius = random.range(0.8..1.15) * (1.25 - 0.24 * along.abs());
         Spokes(spokes).sphere(radius).moved(vec3(0.85 * along, 0.55 * radius, random.range(-0.6..0.6)))
     };

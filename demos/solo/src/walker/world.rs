@@ -202,12 +202,12 @@ fn build(scene: &mut Scene, random: &mut Random) -> Result<()> {
         vec![(COTTAGE, 3.0), (RUIN, 4.2), (WINDMILL, 3.2), (LIGHTHOUSE, 2.6), (POND.xz(), POND_RADIUS - 0.3)];
     scenery.pave(&taken, random);
     for island in &ISLANDS {
-        scenery.solid.push(island.mesh(0.9, random));
+        scenery.solid.push(island.mesh(1.4, random));
         scenery.wood(island, &mut taken, random);
         scenery.meadow(island, &taken, random);
     }
     for island in &FAR_ISLANDS {
-        scenery.solid.push(island.mesh(2.0, random));
+        scenery.solid.push(island.mesh(3.0, random));
         scenery.wood(island, &mut taken, random);
     }
     let solid = Mesh::join(scenery.solid);
@@ -223,9 +223,9 @@ fn clouds(scene: &mut Scene, random: &mut Random) -> Result<NodeId> {
     let white = Material::default().unlit();
     let shapes: Vec<Shape> =
         (0..4).map(|_| scene.add_shape(&plants::cloud(random), &white)).collect::<Result<_, _>>()?;
-    for index in 0..60 {
+    for index in 0..30 {
         let (out, height, size) = match index {
-            ..44 => (15.0..130.0, -24.0..-15.0, 4.0..7.5),
+            ..22 => (15.0..130.0, -24.0..-15.0, 4.0..7.5),
             _ => (85.0..130.0, 6.0..34.0, 3.0..6.0),
         };
         let round = Quat::from_rotation_y(2.4 * index as f32);
