@@ -65,7 +65,8 @@ pub const GRACE: f64 = 60.0;
 pub const DIAL: f64 = 5.0;
 
 /// How long a joiner waits for an address that has never answered.
-pub const UNREACHABLE: f64 = 8.0;
+/// It holds two whole tries, since on a bad network one may fail by chance.
+pub const UNREACHABLE: f64 = 2.0 * DIAL + 0.5;
 
 /// How long a joiner waits in all.
 pub const JOIN: f64 = 30.0;

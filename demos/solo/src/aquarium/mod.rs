@@ -37,7 +37,7 @@ fn play(game: &mut Game) -> Result<()> {
         game.view =
             Some(View { fov_y: 0.8, ..View::new(MIDDLE + around * vec3(0.0, -0.8, distance), MIDDLE) });
 
-        has_pointed |= game.input.motion() != Vec2::ZERO || game.pilot.is_on();
+        has_pointed |= game.input.motion() != Vec2::ZERO;
         let (pointer, is_lure) = (game.pointer_ray()?, game.input.held(Key::MouseLeft));
         let shark = game.scene.transform(shark)?.position;
         game.scene.set_fact(Today {
