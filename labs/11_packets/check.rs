@@ -54,8 +54,9 @@ where
         }
         let way = if to == 0.0 { "into" } else { "out of" };
         let what = format!("gap 2, hats won when the victim steps {way} the spot just before the ball lands");
-        equal(what, u32::from(to == 0.0), hats.all_won())
-            .map_err(|failure| failure.advising("result.png shows such a step on her screen and on the thrower's."))?;
+        equal(what, u32::from(to == 0.0), hats.all_won()).map_err(|failure| {
+            failure.advising("result.png shows such a step on her screen and on the thrower's.")
+        })?;
     }
     exam.passed("on a bad network, a ball hits just when its victim sees that it does");
 
@@ -64,7 +65,12 @@ where
     simulation[bob].room.launch(throw(cho, Vec3::ZERO))?;
     let hats = settled(&mut simulation)?;
     equal("gap 3, hats won when two balls hit one player at once", 1, hats.all_won())?;
-    require(hats.lost == [cho].into(), "gap 3, who has lost a hat", "the victim alone", "someone else, or nobody")?;
+    require(
+        hats.lost == [cho].into(),
+        "gap 3, who has lost a hat",
+        "the victim alone",
+        "someone else, or nobody",
+    )?;
     exam.passed("two balls at once win one hat");
 
     let (mut simulation, players) = room::<W, 6>(exam, Conditions::BAD)?;
@@ -77,7 +83,11 @@ where
     simulation.heal();
     simulation.run(15.0);
     let hats = settled(&mut simulation)?;
-    equal("hats won and lost, after a partition and the host's death", (4, 4), (hats.all_won(), hats.lost.len()))?;
+    equal(
+        "hats won and lost, after a partition and the host's death",
+        (4, 4),
+        (hats.all_won(), hats.lost.len()),
+    )?;
     exam.passed("all agree after a partition and the host's death");
     Ok(())
 }
@@ -112,7 +122,12 @@ fn settled<W: World<Shared = Hats>>(simulation: &mut Simulation<W>) -> Outcome<H
 
 /// The victim moves along x, timed by her own copy of the ball. Also returns where she was in each frame, on her
 /// screen and on the thrower's.
-fn dodge<W, C>(exam: &mut Exam, throw: fn(PeerId, Vec3) -> C, from: f32, to: f32) -> Outcome<(Hats, Vec<[f32; 2]>)>
+fn dodge<W, C>(
+    exam: &mut Exam,
+    throw: fn(PeerId, Vec3) -> C,
+    from: f32,
+    to: f32,
+) -> Outcome<(Hats, Vec<[f32; 2]>)>
 where
     W: World<Shared = Hats> + Default,
     C: Command<W>,
@@ -121,7 +136,8 @@ where
     simulation[bob].room.set_pose(Pose::at(Vec3::X * from));
     simulation.run(3.0);
     simulation[ann].room.launch(throw(bob, Vec3::ZERO))?;
-    let arrived = simulation.run_until(30.0, |simulation| simulation[bob].room.running::<C>().next().is_some());
+    let arrived =
+        simulation.run_until(30.0, |simulation| simulation[bob].room.running::<C>().next().is_some());
     arrived.ok_or(Failure::new("the victim's copy of the ball ended before it had flown"))?;
     let mut paths = Vec::new();
     for frame in 1..=FRAMES {
