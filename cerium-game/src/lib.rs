@@ -76,6 +76,10 @@ struct Behaviours;
 struct FirstGame;
 
 #[cfg(doctest)]
+#[doc = include_str!("../../docs/drawing.md")]
+struct Drawing;
+
+#[cfg(doctest)]
 #[doc = include_str!("../../docs/collision.md")]
 struct Collision;
 
