@@ -9,7 +9,9 @@ use bevy_ecs::prelude::*;
 use bevy_math::{Quat, Vec3};
 use bevy_tasks::{ComputeTaskPool, TaskPoolBuilder};
 use bevy_transform::prelude::*;
-use bevy_transform::systems::{StaticTransformOptimizations, propagate_parent_transforms, sync_simple_transforms};
+use bevy_transform::systems::{
+    StaticTransformOptimizations, propagate_parent_transforms, sync_simple_transforms,
+};
 
 #[derive(Component)]
 struct Velocity(Vec3);
@@ -58,7 +60,8 @@ fn main() {
         "families" => {
             for number in 0..nodes / rules::FAMILY {
                 world.spawn(mover(number as u32)).with_children(|parent| {
-                    (1..rules::FAMILY).for_each(|child| _ = parent.spawn(Transform::from_translation(rules::seat(child))));
+                    (1..rules::FAMILY)
+                        .for_each(|child| _ = parent.spawn(Transform::from_translation(rules::seat(child))));
                 });
             }
             schedule.add_systems((fly, place).chain());
@@ -74,6 +77,7 @@ fn main() {
         schedule.run(&mut world);
         world.clear_trackers();
     });
-    let digest = rules::digest(world.query::<&GlobalTransform>().iter(&world).map(GlobalTransform::translation));
+    let digest =
+        rules::digest(world.query::<&GlobalTransform>().iter(&world).map(GlobalTransform::translation));
     println!("{time} {digest}");
 }
