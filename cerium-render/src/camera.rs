@@ -1,6 +1,6 @@
 //! Where the picture is seen from.
 
-use glam::{Affine3A, Mat3, Vec3};
+use glam::{Affine3A, Mat3, Mat3A, Vec3};
 
 /// A place and a lens. It looks down its own -Z, with Y up.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -46,5 +46,11 @@ impl Camera {
         let right = Vec3::Y.cross(back).normalize_or(Vec3::X);
         let turn = Mat3::from_cols(right, back.cross(right), back);
         Affine3A::from_mat3_translation(turn, eye)
+    }
+
+    /// Its right, up and back, each with a length of one.
+    pub(crate) fn axes(&self) -> Mat3A {
+        let Mat3A { x_axis, y_axis, z_axis } = self.place.matrix3;
+        Mat3A::from_cols(x_axis.normalize(), y_axis.normalize(), z_axis.normalize())
     }
 }

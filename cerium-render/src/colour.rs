@@ -1,4 +1,4 @@
-//! Ways to say a colour, and the materials that need little else.
+//! Ways to say a colour.
 //!
 //! A colour is a [`Vec4`] of linear red, green, blue and alpha. [`hex`] makes one from the sRGB number that a
 //! paint program shows.
@@ -13,8 +13,6 @@
 //! ```
 
 use glam::Vec4;
-
-use crate::{Alpha, Material, TapestryId};
 
 macro_rules! named {
     ($($name:ident = $rgb:literal),*) => {$(
@@ -79,6 +77,11 @@ static LINEAR: [f32; 256] = {
     table
 };
 
+/// From linear light to sRGB.
+pub(crate) fn encode(linear: f32) -> f32 {
+    if linear <= 0.003_130_8 { 12.92 * linear } else { 1.055 * libm::powf(linear, 1.0 / 2.4) - 0.055 }
+}
+
 /// A constant cannot call `powf`. The power 2.4 is a square times its own fifth root, which Newton's method finds.
 const fn decode(stored: f64) -> f64 {
     if stored <= 0.04045 {
@@ -91,60 +94,6 @@ const fn decode(stored: f64) -> f64 {
         steps += 1;
     }
     square * root
-}
-
-impl Material {
-    /// One plain colour. It blends if its alpha is under one.
-    pub fn coloured(colour: Vec4) -> Self {
-        Self { colour, alpha: if colour.w < 1.0 { Alpha::Blend } else { Alpha::Opaque }, ..Self::default() }
-    }
-
-    /// A texture, as it is.
-    pub fn textured(texture: TapestryId) -> Self {
-        Self { tapestry: Some(texture), ..Self::default() }
-    }
-
-    /// The same material, at full brightness in any light.
-    #[must_use]
-    pub fn unlit(self) -> Self {
-        Self { unlit: true, ..self }
-    }
-
-    /// The same material, seen from behind too.
-    #[must_use]
-    pub fn two_sided(self) -> Self {
-        Self { two_sided: true, ..self }
-    }
-
-    /// The same material, mixed by its alpha with what is behind.
-    #[must_use]
-    pub fn blended(self) -> Self {
-        Self { alpha: Alpha::Blend, ..self }
-    }
-
-    /// The same material, unlit and added to what is behind, as a flame is.
-    #[must_use]
-    pub fn glowing(self) -> Self {
-        Self { alpha: Alpha::Add, unlit: true, ..self }
-    }
-
-    /// The same material, with holes where its alpha is under a half.
-    #[must_use]
-    pub fn cut_out(self) -> Self {
-        Self { alpha: Alpha::CutOut(0.5), ..self }
-    }
-}
-
-impl From<Vec4> for Material {
-    fn from(colour: Vec4) -> Self {
-        Self::coloured(colour)
-    }
-}
-
-impl From<TapestryId> for Material {
-    fn from(texture: TapestryId) -> Self {
-        Self::textured(texture)
-    }
 }
 
 #[cfg(test)]
@@ -163,7 +112,7 @@ mod tests {
     #[test]
     fn any_light_gets_the_nearest_byte() {
         for linear in (0..=100_000).map(|step| step as f32 / 100_000.0) {
-            let exact = 255.0 * crate::material::encode(linear);
+            let exact = 255.0 * encode(linear);
             assert!((f32::from(to_bytes(Vec4::splat(linear))[0]) - exact).abs() < 0.501, "{linear}");
         }
         assert_eq!(to_bytes(Vec4::new(-1.0, 9.0, f32::NAN, 9.0)), [0, 255, 0, 255]);

@@ -1,4 +1,4 @@
-//! The entries of a draw list.
+//! The entries of a draw list. A scene writes them, and `renderer` draws them.
 
 use crate::meshlet::Meshlet;
 use bytemuck::{Pod, Zeroable};

@@ -4,7 +4,7 @@
 //! of where its joints would each take it, so it stays in a box around all the joints' own boxes.
 
 use crate::lanes::Line;
-use crate::meshlet::{Shape, offset};
+use crate::meshlet::{Summary, offset};
 use crate::{Bounds, Draw, JointMatrix, Mesh};
 use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
@@ -55,13 +55,13 @@ impl Envelope {
 
 /// The box around a draw, in the world. The closures fetch by index: a sight task's by DMA, the PPE's in place.
 pub fn posed<E>(
-    shape: &Shape,
+    summary: &Summary,
     draw: &Draw,
     mut line: impl FnMut(usize) -> Result<Line, E>,
     mut joint: impl FnMut(usize) -> Result<JointMatrix, E>,
     mut weight: impl FnMut(usize) -> Result<f32, E>,
 ) -> Result<Bounds, E> {
-    let Envelope { first_line, targets, joints } = shape.envelope;
+    let Envelope { first_line, targets, joints } = summary.envelope;
     let mut fetch = |index: u32| line((first_line + index) as usize).map(bytemuck::cast::<_, NumberedBox>);
     let (mut shift, mut growth) = (Vec3::ZERO, Vec3::ZERO);
     if let Some(first) = draw.first_weight() {
@@ -76,7 +76,7 @@ pub fn posed<E>(
         max: centre + shift + (reach + growth),
     };
     let Some(first) = draw.first_joint().filter(|_| joints > 0) else {
-        return Ok(morphed(shape.centre.into(), shape.reach.into()).transformed(&draw.world()));
+        return Ok(morphed(summary.centre.into(), summary.reach.into()).transformed(&draw.world()));
     };
     (targets..targets + joints).try_fold(Bounds::EMPTY, |bounds, index| {
         let NumberedBox { number, centre, reach, .. } = fetch(index)?;

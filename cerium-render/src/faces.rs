@@ -1,12 +1,12 @@
 //! The triangles of a draw list, read back from its meshlets on the PPE. Picking looks for what a frame shows in these.
 
 use cerium_core::{Buffer, TaskManager};
-use glam::{Affine3A, Mat3A, Vec2, Vec3};
+use glam::{Affine3A, Vec2, Vec3};
 
 use crate::lanes::{LANES, Line};
 use crate::library::Library;
-use crate::material::{Coat, Paint};
 use crate::meshlet::{COLOUR, MAX_VERTICES, MORPH_PLANES, Meshlet, POSITION, Rig, UV, WHOLE_WEIGHT};
+use crate::paint::{Coat, Paint};
 use crate::tapestry::TILE;
 use crate::{Bounds, Camera, Draw, Error, JointMatrix, Result, Wrap, envelope};
 
@@ -122,31 +122,30 @@ pub(crate) fn visit(
     fn fetch<T: Copy>(list: &[T]) -> impl Fn(usize) -> Result<T> {
         |index| list.get(index).copied().ok_or(Error::UnknownDraw)
     }
-    let (shapes, paints) = (tasks.peek(library.shapes)?, tasks.peek(library.paints)?);
+    let (summaries, paints) = (tasks.peek(library.summaries)?, tasks.peek(library.paints)?);
     let (groups, lines) = (tasks.peek(library.groups.buffer)?, tasks.peek(library.lines.buffer)?);
     let (texels, joints, weights) =
         (tasks.peek(library.texels.buffer)?, tasks.peek(joints)?, tasks.peek(weights)?);
-    let Mat3A { x_axis, y_axis, z_axis } = camera.place.matrix3;
-    let axes = Mat3A::from_cols(x_axis.normalize(), y_axis.normalize(), z_axis.normalize());
+    let axes = camera.axes();
     for (index, draw) in tasks.peek(draws)?.iter().enumerate() {
-        let shape = shapes.get(draw.mesh.0 as usize).ok_or(Error::UnknownDraw)?;
+        let summary = summaries.get(draw.mesh.0 as usize).ok_or(Error::UnknownDraw)?;
         let paint = paints.get(draw.material.0 as usize).ok_or(Error::UnknownDraw)?;
         let draw = if paint.is_billboard() { draw.turned(axes) } else { *draw };
         // Finding the box also proves that every joint and weight is there.
-        if shape.compact.meshlets == 0
-            || !wanted(envelope::posed(shape, &draw, fetch(lines), fetch(joints), fetch(weights))?)
+        if summary.compact.meshlets == 0
+            || !wanted(envelope::posed(summary, &draw, fetch(lines), fetch(joints), fetch(weights))?)
         {
             continue;
         }
         let order = if draw.is_mirrored() { [0, 2, 1] } else { [0, 1, 2] };
         for (group, lane) in
-            shape.compact.groups().flat_map(|(group, lanes)| (0..lanes).map(move |lane| (group, lane)))
+            summary.compact.groups().flat_map(|(group, lanes)| (0..lanes).map(move |lane| (group, lane)))
         {
             let (group, meshlet) = (&groups[group], groups[group].meshlets[lane]);
             let [centre, reach] =
                 [&group.centre, &group.reach].map(|[x, y, z]| Vec3::new(x[lane], y[lane], z[lane]));
             let bounds = Bounds { min: centre - reach, max: centre + reach }.transformed(&draw.world());
-            if meshlet.is_strokes() || meshlet.is_particles() || !(draw.is_posed() || wanted(bounds)) {
+            if meshlet.is_hairlines() || meshlet.is_particles() || !(draw.is_posed() || wanted(bounds)) {
                 continue;
             }
             let (stored, mut positions) = (

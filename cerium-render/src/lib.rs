@@ -26,7 +26,7 @@
 //!
 //! | when | where | what happens |
 //! |---|---|---|
-//! | once | `meshlet`, `tapestry`, `library` | meshes and textures are cut into pieces that fit a local store |
+//! | once | `meshlet`, `tapestry`, `paint` | meshes, textures and materials become pieces that fit a local store, in the `library` |
 //! | each frame | `renderer` | the PPE submits three arrays of tasks: |
 //! | | `sight` | they drop the draws that are out of sight, and give the others a turn |
 //! | | `geometry` | they turn meshlets into a `polygon_pack` each, binned by row of regions |
@@ -50,6 +50,7 @@ mod light;
 mod material;
 mod mesh;
 mod meshlet;
+mod paint;
 mod particles;
 mod picture;
 mod polygon_pack;

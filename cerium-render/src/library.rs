@@ -1,15 +1,18 @@
 //! The meshes, tapestries and materials that a renderer holds in main memory.
 //!
+//! They come in once, as meshlets, tiles and paints, and tasks fetch what they need in every frame.
 //! Each kind lies in one buffer, so a task declares a handful of ranges however large the scene is.
 
 use crate::lanes::Line;
-use crate::material::Paint;
-use crate::meshlet::{Group, Shape};
+use crate::meshlet::{Group, Summary};
+use crate::paint::Paint;
 use crate::shader::{Register, pixel, vertex};
 use crate::tapestry::{Layout, Tile};
-use crate::{Error, Material, MaterialId, MeshId, Meshlets, Particle, Result, Tapestry, TapestryId};
+use crate::{
+    Error, JointMatrix, Material, MaterialId, MeshId, Meshlets, Particle, Result, Tapestry, TapestryId,
+};
 use bytemuck::{Pod, Zeroable};
-use cerium_core::{Buffer, TaskManager};
+use cerium_core::{Buffer, Reach, TaskManager};
 use rayon::prelude::*;
 use std::ops::Range;
 
@@ -22,15 +25,15 @@ const WORDS_A_COPY: usize = 1 << 19;
 
 pub struct Library {
     /// By [`MeshId`].
-    pub shapes: Buffer<Shape>,
+    pub summaries: Buffer<Summary>,
     pub groups: Shelf<Group>,
     pub lines: Shelf<Line>,
     /// By [`MaterialId`].
     pub paints: Buffer<Paint>,
     /// Tile after tile.
     pub texels: Shelf<i32>,
-    pub vertex_shaders: Register<vertex::Run>,
-    pub pixel_shaders: Register<pixel::Run>,
+    pub vertex_shaders: Register<vertex::Kernel>,
+    pub pixel_shaders: Register<pixel::Kernel>,
     /// Whether any material has ever taken meshes out of their boxes.
     pub reshapes: bool,
     meshes: Vec<MeshRoom>,
@@ -52,7 +55,7 @@ struct MeshRoom {
 impl Library {
     pub fn new(tasks: &mut TaskManager) -> Self {
         Self {
-            shapes: tasks.buffer_from(&[Shape::zeroed()]),
+            summaries: tasks.buffer_from(&[Summary::zeroed()]),
             groups: Shelf::new(tasks, "meshes"),
             lines: Shelf::new(tasks, "meshes"),
             paints: tasks.buffer_from(&[Paint::new(&Material::default(), None)]),
@@ -67,7 +70,7 @@ impl Library {
     }
 
     pub fn add_mesh(&mut self, tasks: &mut TaskManager, mesh: &Meshlets) -> Result<MeshId> {
-        let id = MeshId(tasks.extend(self.shapes, &[Shape::zeroed()])? as u32);
+        let id = MeshId(tasks.extend(self.summaries, &[Summary::zeroed()])? as u32);
         self.meshes.push(MeshRoom::default());
         self.set_mesh(tasks, id, mesh).map(|()| id)
     }
@@ -86,11 +89,11 @@ impl Library {
         room.ring =
             if mesh.groups.first().is_some_and(|group| group.meshlets[0].is_particles()) { count } else { 0 };
 
-        let mut shape = mesh.shape;
-        shape.envelope.first_line += first_line;
-        shape.compact.first_group += room.groups.start as u32;
-        shape.in_order.first_group += room.groups.start as u32;
-        tasks.write(self.shapes)?[id.0 as usize] = shape;
+        let mut summary = mesh.summary;
+        summary.envelope.first_line += first_line;
+        summary.compact.first_group += room.groups.start as u32;
+        summary.in_order.first_group += room.groups.start as u32;
+        tasks.write(self.summaries)?[id.0 as usize] = summary;
         Ok(())
     }
 
@@ -111,7 +114,7 @@ impl Library {
         }
         if let Some(position) = latest {
             // It gives them their turn among what blends.
-            tasks.write(self.shapes)?[id.0 as usize].centre = position.into();
+            tasks.write(self.summaries)?[id.0 as usize].centre = position.into();
         }
         Ok(())
     }
@@ -189,11 +192,31 @@ impl Library {
     }
 
     pub fn free(self, tasks: &mut TaskManager) -> Result<()> {
-        tasks.free(self.shapes)?;
+        tasks.free(self.summaries)?;
         tasks.free(self.groups.buffer)?;
         tasks.free(self.lines.buffer)?;
         tasks.free(self.paints)?;
         Ok(tasks.free(self.texels.buffer)?)
+    }
+}
+
+/// The library and the poses, as sight and geometry tasks reach it.
+#[derive(Clone, Copy)]
+pub struct Meshes<'a> {
+    pub groups: Reach<'a, Group>,
+    pub lines: Reach<'a, Line>,
+    pub paints: Reach<'a, Paint>,
+    pub joints: Reach<'a, JointMatrix>,
+    pub weights: Reach<'a, f32>,
+}
+
+/// The same, as a task declares them.
+type Reaches<'a> =
+    (Reach<'a, Group>, Reach<'a, Line>, Reach<'a, Paint>, Reach<'a, JointMatrix>, Reach<'a, f32>);
+
+impl<'a> From<Reaches<'a>> for Meshes<'a> {
+    fn from((groups, lines, paints, joints, weights): Reaches<'a>) -> Self {
+        Self { groups, lines, paints, joints, weights }
     }
 }
 

@@ -1,4 +1,4 @@
-//! A mesh as its maker gives it.
+//! A mesh as its maker gives it. Before a renderer takes it, `meshlet` cuts it up.
 
 use crate::{Error, Result};
 use glam::{Vec2, Vec3, Vec4};

@@ -5,8 +5,8 @@
 
 use crate::fill_rule::Triangles;
 use crate::lanes::*;
-use crate::material::Paint;
 use crate::meshlet::{MAX_TRIANGLES, MAX_VERTICES};
+use crate::paint::Paint;
 use crate::span::REGION;
 use bytemuck::{Pod, Zeroable};
 use cerium_core::PageAddress;
@@ -23,9 +23,9 @@ pub const HEADER_WORDS: usize = size_of::<Header>() / 4;
 pub type PolygonPack = [Line; (HEADER_WORDS + MAX_PLANES * MAX_VERTICES + MAX_TRIANGLES) / LANES + 6];
 
 /// One number of each triangle, with room to write a whole vector after the last.
-pub type List = [i32; MAX_TRIANGLES + LANES];
+pub type TriangleList = [i32; MAX_TRIANGLES + LANES];
 
-/// A triangle is a word of three corners, a byte each and clockwise, and a byte of [`reach`].
+/// A triangle is a word of three corners, a byte each and clockwise, and a byte of [`footprint`].
 /// This bit, which no corner needs, says that it shows its back.
 pub const BACK: i32 = 1 << 23;
 /// Another such bit, for a triangle that is not [small](crate::fill_rule::SMALL).
@@ -36,7 +36,7 @@ pub const CORNERS: i32 = 0x3f_3f3f;
 /// Which regions sixteen triangles may touch, from their first and last column and row. Each axis has two bits
 /// for the first region, and two for how many follow. So regions four apart look alike, which errs safely.
 #[inline(always)]
-pub fn reach<S: Simd>(bounds: [[Ints<S>; 2]; 2]) -> Ints<S> {
+pub fn footprint<S: Simd>(bounds: [[Ints<S>; 2]; 2]) -> Ints<S> {
     let [across, down] = each!(2, |axis| {
         let [first, last] = each!(2, |end| bounds[axis][end] >> REGION.ilog2());
         (first & 3) | (last - first).min(3) << 2
@@ -46,10 +46,10 @@ pub fn reach<S: Simd>(bounds: [[Ints<S>; 2]; 2]) -> Ints<S> {
 
 /// Which of sixteen triangles may touch the region in some column and row.
 #[inline(always)]
-pub fn reaches<S: Simd>(triangles: Ints<S>, region: [i32; 2]) -> Mask<S> {
+pub fn touches<S: Simd>(triangles: Ints<S>, region: [i32; 2]) -> Mask<S> {
     let [across, down] = each!(2, |axis| {
-        let reach = triangles >> (24 + 4 * axis as u32);
-        ((region[axis] - reach) & 3).simd_gt(reach >> 2 & 3)
+        let own = triangles >> (24 + 4 * axis as u32);
+        ((region[axis] - own) & 3).simd_gt(own >> 2 & 3)
     });
     !(across | down)
 }
@@ -140,10 +140,10 @@ impl Varyings {
     #[inline(always)]
     pub fn new(paint: &Paint, coloured: bool) -> Self {
         Self {
-            uvs: 2 * u8::from(paint.is_textured() || paint.is_shaded()),
+            uvs: 2 * u8::from(paint.is_textured() || paint.has_pixel_shader()),
             tints: if coloured { 4 } else { paint.is_lit().into() },
-            normals: 3 * u8::from(paint.is_shaded()),
-            sides: 1 + u8::from((paint.is_lit() || paint.is_shaded()) && paint.is_two_sided()),
+            normals: 3 * u8::from(paint.has_pixel_shader()),
+            sides: 1 + u8::from((paint.is_lit() || paint.has_pixel_shader()) && paint.is_two_sided()),
         }
     }
 

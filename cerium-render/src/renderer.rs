@@ -1,4 +1,6 @@
-//! A frame, as the PPE sees it.
+//! A frame, as the PPE sees it: a draw list in, three arrays of tasks out.
+//!
+//! [`Renderer::draw`] is the way in. Its tasks are `sight`, `geometry` and `span`, to be read in that order.
 
 use crate::faces::{self, Face};
 use crate::geometry::{self, Job};
@@ -138,12 +140,12 @@ impl Renderer {
             tasks.peek(buffer)?.get(index).copied().ok_or(Error::UnknownDraw)
         }
         tasks.wait()?;
-        let shape = fetch(tasks, self.library.shapes, draw.mesh.0 as usize)?;
-        if shape.compact.meshlets == 0 {
+        let summary = fetch(tasks, self.library.summaries, draw.mesh.0 as usize)?;
+        if summary.compact.meshlets == 0 {
             return Ok(Bounds::EMPTY);
         }
         envelope::posed(
-            &shape,
+            &summary,
             draw,
             |index| fetch(tasks, self.library.lines.buffer, index),
             |index| fetch(tasks, self.joints, index),
@@ -193,7 +195,7 @@ impl Renderer {
         pixels: Buffer<u32>,
     ) -> Result<()> {
         let (size, level) = (shot.view.size.map(|side| side as usize), shot.settings.simd.level());
-        let Library { shapes, groups, lines, paints, texels, .. } = &self.library;
+        let Library { summaries, groups, lines, paints, texels, .. } = &self.library;
         let (paints, texels) = (paints.reach(..), texels.buffer.reach(..));
         let meshes = (
             groups.buffer.reach(..),
@@ -206,8 +208,8 @@ impl Renderer {
         let count = tasks.len(draws)?;
         tasks.resize(self.sights, count)?;
         let lists = (draws.read(..).chunks(DRAWS_A_TASK), self.sights.write(..).chunks(DRAWS_A_TASK));
-        tasks.array("sight", count.div_ceil(DRAWS_A_TASK), (shapes.reach(..), meshes, lists), move |spe, (shapes, meshes, (draws, sights))| {
-            dispatch!(level, s => sight::task(s, spe, &shot, shapes, meshes.into(), draws, sights))
+        tasks.array("sight", count.div_ceil(DRAWS_A_TASK), (summaries.reach(..), meshes, lists), move |spe, (summaries, meshes, (draws, sights))| {
+            dispatch!(level, s => sight::task(s, spe, &shot, summaries, meshes.into(), draws, sights))
         });
 
         let (job_count, jobs_a_task) = self.plan_jobs(tasks)?;

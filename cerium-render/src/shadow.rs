@@ -4,8 +4,8 @@
 //! in each opaque vertex's unused alpha its *share*: how much of the deepest shadow would fall on it. Span tasks
 //! look up the map once for each pixel that shows, and dim it by that share.
 
+use crate::colour::encode;
 use crate::geometry::{DAYLIGHT_AMBIENT, TOWARDS_LIGHT};
-use crate::material::encode;
 use crate::span::REGION;
 use crate::view::View;
 use crate::{Camera, Error, Lamp, Lens, Result, Shadows};

@@ -4,7 +4,7 @@ use crate::colour::to_bytes;
 use crate::geometry::TOWARDS_LIGHT;
 use crate::lanes::*;
 use crate::library::Library;
-use crate::material::{Coat, Paint};
+use crate::paint::{Coat, Paint};
 use crate::shader::{Table, pixel, vertex};
 use crate::shadow::Shadow;
 use crate::view::View;
@@ -35,8 +35,8 @@ pub struct Shot {
     pub casting: bool,
     /// Whether any material takes meshes out of their boxes.
     pub reshapes: bool,
-    pub vertex_shaders: Table<vertex::Run>,
-    pub pixel_shaders: Table<pixel::Run>,
+    pub vertex_shaders: Table<vertex::Kernel>,
+    pub pixel_shaders: Table<pixel::Kernel>,
 }
 
 /// [`Fog`], ready for the lanes.
@@ -112,11 +112,10 @@ impl Shot {
             SkyView::new(Paint::new(&material, Some(library.layout(sky)?)), camera, size, settings.scale)
         });
         let shadow = shadows.map(|shadows| Shadow::new(shadows, &view, lamps, ambient));
-        let Mat3A { x_axis, y_axis, z_axis } = camera.place.matrix3;
         Ok(Self {
             view,
             settings,
-            axes: Mat3A::from_cols(x_axis.normalize(), y_axis.normalize(), z_axis.normalize()),
+            axes: camera.axes(),
             pixel_to_world: view.pixel_to_world(),
             time,
             ambient,

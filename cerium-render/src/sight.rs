@@ -1,11 +1,13 @@
-//! Sight tasks: which draws the camera may see, and in which turn each is drawn.
+//! Sight tasks: draws in; out, those that the camera may see, each with its turn.
+//!
+//! The PPE sorts them by turn into the jobs of the `geometry` tasks.
 
 use crate::geometry::{Deformer, attribute, deform};
 use crate::lanes::*;
-use crate::material::{Coat, Paint};
-use crate::meshlet::{Cut, Group, MAX_LINES, POSITION, Shape};
+use crate::library::Meshes;
+use crate::meshlet::{Cut, Group, MAX_LINES, POSITION, Summary};
+use crate::paint::{Coat, Paint};
 use crate::shot::Shot;
-use crate::view::Transform;
 use crate::{Bounds, Draw, JointMatrix, envelope};
 use bytemuck::{Pod, Zeroable};
 use cerium_core::{Reach, Result, Spe};
@@ -43,33 +45,13 @@ impl Sight {
     }
 }
 
-/// The library and the poses, as sight and geometry tasks reach it.
-#[derive(Clone, Copy)]
-pub struct Meshes<'a> {
-    pub groups: Reach<'a, Group>,
-    pub lines: Reach<'a, Line>,
-    pub paints: Reach<'a, Paint>,
-    pub joints: Reach<'a, JointMatrix>,
-    pub weights: Reach<'a, f32>,
-}
-
-/// The same, as a task declares them.
-type Reaches<'a> =
-    (Reach<'a, Group>, Reach<'a, Line>, Reach<'a, Paint>, Reach<'a, JointMatrix>, Reach<'a, f32>);
-
-impl<'a> From<Reaches<'a>> for Meshes<'a> {
-    fn from((groups, lines, paints, joints, weights): Reaches<'a>) -> Self {
-        Self { groups, lines, paints, joints, weights }
-    }
-}
-
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 struct Local {
     lines: [Line; MAX_LINES],
     group: Group,
     deformer: Deformer,
-    shapes: [Shape; LANES],
+    summaries: [Summary; LANES],
     paint: Paint,
     joint: JointMatrix,
     weight: f32,
@@ -80,17 +62,17 @@ pub fn task<S: Simd>(
     s: S,
     spe: &Spe,
     shot: &Shot,
-    shapes: Reach<Shape>,
+    summaries: Reach<Summary>,
     meshes: Meshes,
     draws: &[Draw],
     sights: &mut [Sight],
 ) -> Result {
     let (local, view) = (spe.alloc_one_stale::<Local>()?, &shot.view);
-    let world_to_clip = Transform::splat(s, &view.world_to_clip);
+    let world_to_clip = Transforms::splat(s, &view.world_to_clip);
     for (first, draws) in (0..).step_by(LANES).zip(draws.chunks(LANES)) {
         let mut posed = 0;
-        for (lane, (draw, shape)) in draws.iter().zip(&mut local.shapes).enumerate() {
-            spe.get(shapes, draw.mesh.0 as usize, from_mut(shape))?;
+        for (lane, (draw, summary)) in draws.iter().zip(&mut local.summaries).enumerate() {
+            spe.get(summaries, draw.mesh.0 as usize, from_mut(summary))?;
             posed |= u32::from(draw.is_posed()) << lane;
         }
         for lane in ones(posed) {
@@ -99,28 +81,28 @@ pub fn task<S: Simd>(
         if shot.reshapes {
             posed |= reshape_boxes(spe, shot, &meshes, local, draws)?;
         }
-        let mut world = Transform(each!(4, |column| each!(3, |row| across(s, draws, column * 3 + row))));
+        let mut world = Transforms(each!(4, |column| each!(3, |row| across(s, draws, column * 3 + row))));
         if posed != 0 {
             // Their boxes are in the world already.
-            let (posed, same) = (mask(s, posed), Transform::splat(s, &Affine3A::IDENTITY));
+            let (posed, same) = (mask(s, posed), Transforms::splat(s, &Affine3A::IDENTITY));
             world.0 = each!(4, |i| each!(3, |row| posed.select(same.0[i][row], world.0[i][row])));
         }
-        let [centre, reach] = each!(2, |part| each!(3, |axis| across(s, &local.shapes, part * 3 + axis)));
+        let [centre, reach] = each!(2, |part| each!(3, |axis| across(s, &local.summaries, part * 3 + axis)));
         let to_clip = world_to_clip.after(&world);
         let distances = to_clip.point(centre)[2];
 
         for lane in ones(view.sees(&to_clip, centre, reach) & first_lanes(draws.len())) {
-            let (draw, shape, index) =
-                (&draws[lane], local.shapes[lane], spe.index() * DRAWS_A_TASK + first + lane);
+            let (draw, summary, index) =
+                (&draws[lane], local.summaries[lane], spe.index() * DRAWS_A_TASK + first + lane);
             spe.get(meshes.paints, draw.material.0 as usize, from_mut(&mut local.paint))?;
             if shot.casting && !local.paint.casts_shadow() {
                 continue;
             }
             sights[first + lane] = if local.paint.coat() == Coat::Blend {
-                let centre = world_centre(s, spe, meshes, local, draw, &shape)?;
-                Sight::new(index, view.world_to_clip.transform_point3(centre).z, true, shape.in_order)
+                let centre = world_centre(s, spe, meshes, local, draw, &summary)?;
+                Sight::new(index, view.world_to_clip.transform_point3(centre).z, true, summary.in_order)
             } else {
-                Sight::new(index, distances[lane], false, shape.compact)
+                Sight::new(index, distances[lane], false, summary.compact)
             };
         }
     }
@@ -133,39 +115,39 @@ fn reshape_boxes(spe: &Spe, shot: &Shot, meshes: &Meshes, local: &mut Local, dra
     let mut turned = 0;
     for (lane, draw) in draws.iter().enumerate() {
         spe.get(meshes.paints, draw.material.0 as usize, from_mut(&mut local.paint))?;
-        let (mut margin, shape) = (local.paint.reach, &mut local.shapes[lane]);
+        let (mut margin, summary) = (local.paint.reach, &mut local.summaries[lane]);
         if draw.is_posed() {
             margin *= (draw.world().matrix3.abs() * Vec3::ONE).max_element().max(1.0);
         }
-        shape.reach = shape.reach.map(|reach| reach + margin);
+        summary.reach = summary.reach.map(|reach| reach + margin);
         if local.paint.is_billboard() {
             // A posed box is in the world already, so it is turned back first.
             let before = if draw.is_posed() { draw.world().inverse() } else { Affine3A::IDENTITY };
-            let (centre, reach) = (Vec3::from(shape.centre), Vec3::from(shape.reach));
+            let (centre, reach) = (Vec3::from(summary.centre), Vec3::from(summary.reach));
             let bounds = Bounds { min: centre - reach, max: centre + reach };
             let bounds = bounds.transformed(&(shot.facing_camera(draw).world() * before));
-            (shape.centre, shape.reach) = (bounds.centre().into(), bounds.reach().into());
+            (summary.centre, summary.reach) = (bounds.centre().into(), bounds.reach().into());
             turned |= 1 << lane;
         }
     }
     Ok(turned)
 }
 
-/// Gives one lane's shape the box that its pose has in the world.
+/// Gives one lane the box that its pose has in the world.
 #[inline(never)]
 fn pose_box(spe: &Spe, meshes: &Meshes, local: &mut Local, draw: &Draw, lane: usize) -> Result {
     fn fetch<T: Pod>(spe: &Spe, from: Reach<T>, index: usize, local: &mut T) -> Result<T> {
         spe.get(from, index, from_mut(local)).map(|()| *local)
     }
-    let shape = &mut local.shapes[lane];
+    let summary = &mut local.summaries[lane];
     let bounds = envelope::posed(
-        shape,
+        summary,
         draw,
         |index| fetch(spe, meshes.lines, index, &mut local.lines[0]),
         |index| fetch(spe, meshes.joints, index, &mut local.joint),
         |index| fetch(spe, meshes.weights, index, &mut local.weight),
     )?;
-    (shape.centre, shape.reach) = (bounds.centre().into(), bounds.reach().into());
+    (summary.centre, summary.reach) = (bounds.centre().into(), bounds.reach().into());
     Ok(())
 }
 
@@ -184,16 +166,16 @@ fn world_centre<S: Simd>(
     meshes: Meshes,
     local: &mut Local,
     draw: &Draw,
-    shape: &Shape,
+    summary: &Summary,
 ) -> Result<Vec3> {
     let (mut low, mut high) = ([float(s, f32::MAX); 3], [float(s, f32::MIN); 3]);
-    for (group, count) in shape.compact.groups() {
+    for (group, count) in summary.compact.groups() {
         spe.get(meshes.groups, group, from_mut(&mut local.group))?;
         if local.group.meshlets[0].is_particles() {
-            return Ok(shape.centre.into());
+            return Ok(summary.centre.into());
         }
         let world = if draw.skins(local.group.meshlets[0]) { Affine3A::IDENTITY } else { draw.world() };
-        let world = Transform::splat(s, &world);
+        let world = Transforms::splat(s, &world);
         for &meshlet in &local.group.meshlets[..count] {
             spe.get(
                 meshes.lines,

@@ -1,4 +1,6 @@
-//! A texture as the SPEs want it: cut into tiles, with reduced copies down to one texel.
+//! An image in, a tapestry out: the texture and its reduced copies down to one texel, all cut into tiles.
+//!
+//! The `library` holds the tiles. `span::scale` picks a copy for each span, and `span::tiles` fetches from it.
 
 use crate::lanes::*;
 use crate::{Error, Result};

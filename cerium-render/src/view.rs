@@ -87,7 +87,7 @@ impl View {
     #[inline(always)]
     pub fn sees<S: Simd>(
         &self,
-        to_clip: &Transform<S>,
+        to_clip: &Transforms<S>,
         centre: [Floats<S>; 3],
         reach: [Floats<S>; 3],
     ) -> u32 {
@@ -96,41 +96,5 @@ impl View {
         let [across, down] = each!(2, |axis| (centre[axis].abs() - reach[axis])
             .simd_le(self.w(back) * self.half(axis) as f32));
         bits(across & down & back.simd_ge(self.near) & (centre[2] - reach[2]).simd_le(self.far))
-    }
-}
-
-/// An affine transform in each lane: three axes and the origin.
-#[derive(Clone, Copy)]
-pub struct Transform<S: Simd>(pub [[Floats<S>; 3]; 4]);
-
-impl<S: Simd> Transform<S> {
-    #[inline(always)]
-    pub fn splat(s: S, transform: &Affine3A) -> Self {
-        let columns = transform.to_cols_array_2d();
-        Self(each!(4, |column| each!(3, |row| float(s, columns[column][row]))))
-    }
-
-    #[inline(always)]
-    pub fn vector(&self, [x, y, z]: [Floats<S>; 3]) -> [Floats<S>; 3] {
-        each!(3, |row| self.0[0][row] * x + self.0[1][row] * y + self.0[2][row] * z)
-    }
-
-    #[inline(always)]
-    pub fn point(&self, point: [Floats<S>; 3]) -> [Floats<S>; 3] {
-        let turned = self.vector(point);
-        each!(3, |row| turned[row] + self.0[3][row])
-    }
-
-    /// How far a box reaches along the axes once it is transformed.
-    #[inline(always)]
-    pub fn reach(&self, reach: [Floats<S>; 3]) -> [Floats<S>; 3] {
-        Self(each!(4, |column| each!(3, |row| self.0[column][row].abs()))).vector(reach)
-    }
-
-    /// `first`, and then this.
-    #[inline(always)]
-    pub fn after(&self, first: &Self) -> Self {
-        let [x, y, z, origin] = first.0;
-        Self([self.vector(x), self.vector(y), self.vector(z), self.point(origin)])
     }
 }

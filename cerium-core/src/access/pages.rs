@@ -7,7 +7,7 @@ use bytemuck::Pod;
 
 use super::{Binder, Claim, Declare, Mode, Reach, ReachMut, Split};
 use crate::memory::block::element_size;
-use crate::memory::pool::{Lane, Page, Pool, Shelf};
+use crate::memory::pool::{Lane, Page, Pool, Stock};
 use crate::spe::dma::Local;
 use crate::{AppendBuffer, Fault, PageAddress, Result, Spe};
 
@@ -108,7 +108,7 @@ impl Spe<'_> {
 
 /// An append buffer's pages, for a running task to [`get`](Spe::get) from.
 pub struct Pages<'a> {
-    shelf: RwLockReadGuard<'a, Shelf>,
+    stock: RwLockReadGuard<'a, Stock>,
 }
 
 impl Declare for ReadPages {
@@ -126,7 +126,7 @@ impl Declare for ReadPages {
 
     unsafe fn open<'a>(bound: &BoundPool, _spe: &'a Spe) -> Result<(Pages<'a>, ())> {
         // SAFETY: the caller promises that the pool is still in place.
-        Ok((Pages { shelf: unsafe { &*bound.pool }.open_shelf() }, ()))
+        Ok((Pages { stock: unsafe { &*bound.pool }.open_stock() }, ()))
     }
 }
 
@@ -134,7 +134,7 @@ impl Pages<'_> {
     /// The pages of one bin, in submission order: by task, then instance, then call.
     #[inline]
     pub fn bin<T: Pod>(&self, bin: usize) -> Result<impl ExactSizeIterator<Item = Reach<'_, T>> + Clone> {
-        Ok(self.shelf.bin(bin)?.iter().map(|page| {
+        Ok(self.stock.bin(bin)?.iter().map(|page| {
             let whole =
                 self.at(page.address).and_then(|rest| rest.slice(..page.bytes as usize / size_of::<T>()));
             whole.expect("a listed page lies in the pool")
@@ -144,7 +144,7 @@ impl Pages<'_> {
     /// The page at `address`. Its length is not kept, so the reach runs on past it, over unspecified bytes.
     #[inline(always)]
     pub fn at<T: Pod>(&self, address: PageAddress) -> Result<Reach<'_, T>> {
-        let Some((start, bytes)) = self.shelf.locate(address) else { return Err(Fault::NoSuchPage.into()) };
+        let Some((start, bytes)) = self.stock.locate(address) else { return Err(Fault::NoSuchPage.into()) };
         // SAFETY: the bytes lie in one slab, which began as zeros, and no appender runs beside a reader.
         Ok(unsafe { Reach::new(start.cast(), bytes / element_size::<T>(), None) })
     }

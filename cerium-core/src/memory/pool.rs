@@ -22,16 +22,16 @@ const CHUNK: usize = 64 * 1024;
 pub(crate) type Turn = (u64, usize);
 
 pub(crate) struct Pool {
-    shelf: RwLock<Shelf>,
+    stock: RwLock<Stock>,
     lanes: Box<[CachePadded<Mutex<Lane>>]>,
     bins: AtomicUsize,
-    /// Set while the lanes may list pages that the shelf does not.
+    /// Set while the lanes may list pages that the stock does not.
     unsorted: AtomicBool,
 }
 
 /// What all SPEs share.
 #[derive(Default)]
-pub(crate) struct Shelf {
+pub(crate) struct Stock {
     slabs: Vec<Block>,
     /// Bytes handed out as chunks, counted through the slabs in order.
     taken: usize,
@@ -66,7 +66,7 @@ pub(crate) struct Page {
 impl Pool {
     pub fn new(lanes: usize, bins: usize) -> Self {
         Self {
-            shelf: RwLock::default(),
+            stock: RwLock::default(),
             lanes: (0..lanes).map(|_| CachePadded::default()).collect(),
             bins: bins.into(),
             unsorted: true.into(),
@@ -102,37 +102,37 @@ impl Pool {
 
     #[cold]
     fn take_chunk(&self, lane: &mut Lane, bytes: usize) -> Result {
-        let mut shelf = write(&self.shelf);
-        let fits = shelf.taken % SLAB + bytes <= SLAB;
-        let start = if fits { shelf.taken } else { shelf.taken.next_multiple_of(SLAB) };
+        let mut stock = write(&self.stock);
+        let fits = stock.taken % SLAB + bytes <= SLAB;
+        let start = if fits { stock.taken } else { stock.taken.next_multiple_of(SLAB) };
         if u32::try_from((start + bytes) / LINE).is_err() {
             return Err(Fault::OutOfMemory { bytes: start + bytes }.into());
         }
-        shelf.grow(start + bytes)?;
-        shelf.taken = start + bytes;
+        stock.grow(start + bytes)?;
+        stock.taken = start + bytes;
         lane.room = start..start + bytes;
-        lane.slab = shelf.slabs[start / SLAB].start().expose_provenance();
+        lane.slab = stock.slabs[start / SLAB].start().expose_provenance();
         Ok(())
     }
 
-    /// The shelf, with every page in its bin. No appender may be running.
-    pub fn open_shelf(&self) -> RwLockReadGuard<'_, Shelf> {
+    /// The stock, with every page in its bin. No appender may be running.
+    pub fn open_stock(&self) -> RwLockReadGuard<'_, Stock> {
         let backoff = Backoff::new();
         // Blocking on the lock could mean waiting for the whole task of the reader that sorted.
         while self.unsorted.load(Ordering::Acquire) {
-            match self.shelf.try_write() {
-                Ok(mut shelf) if self.unsorted.load(Ordering::Acquire) => {
-                    outside_task(|| self.sort(&mut shelf));
+            match self.stock.try_write() {
+                Ok(mut stock) if self.unsorted.load(Ordering::Acquire) => {
+                    outside_task(|| self.sort(&mut stock));
                     self.unsorted.store(false, Ordering::Release);
                 }
                 _ => backoff.snooze(),
             }
         }
-        read(&self.shelf)
+        read(&self.stock)
     }
 
     /// A counting sort by bin, which takes the turns in order.
-    fn sort(&self, Shelf { pages, ends, turns, .. }: &mut Shelf) {
+    fn sort(&self, Stock { pages, ends, turns, .. }: &mut Stock) {
         ends.clear();
         ends.resize(self.bins(), 0);
         turns.clear();
@@ -169,20 +169,20 @@ impl Pool {
         }
         self.bins.store(bins, Ordering::Relaxed);
         self.unsorted.store(true, Ordering::Relaxed);
-        let shelf = &mut *write(&self.shelf);
+        let stock = &mut *write(&self.stock);
         // Next time, each SPE may start a chunk, or any one may do all the work.
-        let bytes = std::mem::take(&mut shelf.taken) + self.lanes.len() * CHUNK;
-        let [bytes, pages, turns] = shelf.plan([bytes, pages, turns]);
+        let bytes = std::mem::take(&mut stock.taken) + self.lanes.len() * CHUNK;
+        let [bytes, pages, turns] = stock.plan([bytes, pages, turns]);
         for lane in &self.lanes {
             let mut lane = lock(lane);
             lane.pages.reserve(pages);
             lane.turns.reserve(turns);
         }
-        shelf.pages.clear();
-        shelf.pages.reserve(pages);
-        shelf.turns.clear();
-        shelf.turns.reserve(turns);
-        shelf.grow(bytes)
+        stock.pages.clear();
+        stock.pages.reserve(pages);
+        stock.turns.clear();
+        stock.turns.reserve(turns);
+        stock.grow(bytes)
     }
 }
 
@@ -198,7 +198,7 @@ impl Lane {
     }
 }
 
-impl Shelf {
+impl Stock {
     /// How much room to keep after these loads: always half as much again. When that takes more, it takes
     /// plenty, so that a wavering load settles at once. Memory that is never touched costs nothing.
     fn plan(&mut self, loads: [usize; 3]) -> [usize; 3] {

@@ -69,7 +69,7 @@ pub struct Edge {
     pub ramp: f32,
 }
 
-/// A part of a tapestry's copy on the shelf.
+/// A part of a tapestry's copy in the atlas.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct Image {

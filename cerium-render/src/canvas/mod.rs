@@ -2,15 +2,15 @@
 //!
 //! | on | where | what happens |
 //! |---|---|---|
-//! | the PPE | `shape`, `sprite`, `text` | each call adds a `mark` to a list, and new texels to the `shelf` |
+//! | the PPE | `shape`, `sprite`, `text` | each call adds a `mark` to a list, and new texels to the `atlas` |
 //! | the PPE | `bins` | the marks are listed by region |
 //! | SPEs | `paint` | each region that has marks is fetched, painted in their order, and put back |
 
+mod atlas;
 mod bins;
 mod mark;
 mod paint;
 mod shape;
-mod shelf;
 mod sprite;
 mod text;
 
@@ -20,12 +20,12 @@ pub use text::{Font, TextStyle};
 
 use crate::span::REGION;
 use crate::{Picture, Result, Settings};
+use atlas::Atlas;
 use bins::Bins;
 use cerium_core::{Buffer, TaskManager};
 use fearless_simd::dispatch;
 use glam::{Vec2, vec2};
 use mark::Mark;
-use shelf::Shelf;
 
 /// A list of sprites, shapes and text, to [`draw`](Self::draw) over a picture. Later ones cover earlier ones.
 ///
@@ -53,7 +53,7 @@ pub struct Canvas {
     /// Pixels to a unit.
     scale: f32,
     marks: Vec<Mark>,
-    shelf: Shelf,
+    atlas: Atlas,
     bins: Bins,
     typesetter: text::Typesetter,
     /// Made when the first mark is drawn.
@@ -70,16 +70,24 @@ struct Buffers {
 
 /// Which point of a sprite or a text stands at the given place. Lines of text line up on the same side.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[allow(missing_docs, reason = "the names say it")]
 pub enum Align {
+    /// The top left corner.
     TopLeft,
+    /// The middle of the top edge.
     Top,
+    /// The top right corner.
     TopRight,
+    /// The middle of the left edge.
     Left,
+    /// The middle.
     Centre,
+    /// The middle of the right edge.
     Right,
+    /// The bottom left corner.
     BottomLeft,
+    /// The middle of the bottom edge.
     Bottom,
+    /// The bottom right corner.
     BottomRight,
 }
 
@@ -102,7 +110,7 @@ impl Canvas {
             pixels: Vec2::ONE,
             scale: 1.0,
             marks: Vec::new(),
-            shelf: Shelf::default(),
+            atlas: Atlas::default(),
             bins: Bins::default(),
             typesetter: text::Typesetter::default(),
             buffers: None,
@@ -137,7 +145,7 @@ impl Canvas {
     /// Removes all marks. Sprites and glyphs that are no longer in use may give their memory back.
     pub fn clear(&mut self) {
         self.marks.clear();
-        self.shelf.tidy();
+        self.atlas.tidy();
     }
 
     /// How many marks it has: one for each shape, sprite and glyph that is in the picture.
@@ -170,7 +178,7 @@ impl Canvas {
         tasks.resize(marks, self.marks.len())?;
         tasks.write(marks)?.copy_from_slice(&self.marks);
         self.bins.sort(tasks, &self.marks, regions.shape(), bins)?;
-        self.shelf.deliver(tasks, texels)?;
+        self.atlas.deliver(tasks, texels)?;
 
         let (sources, level) =
             ((bins.reach(..), marks.reach(..), texels.reach(..), regions), settings.simd.level());

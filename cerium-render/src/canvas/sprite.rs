@@ -1,7 +1,7 @@
 //! Images, and parts of them.
 
+use super::atlas::{Extent, Id, Key};
 use super::mark::{Image, Ink, Kind, Mark, Plate};
-use super::shelf::{Extent, Id, Label};
 use super::{Align, Canvas};
 use crate::colour::WHITE;
 use crate::{Filter, Tapestry};
@@ -132,7 +132,7 @@ impl Canvas {
         let last = ((to + 0.5).as_ivec2() - 1).max(IVec2::ZERO);
         let flip = Vec2::select(BVec2::new(style.flip_x, style.flip_y), Vec2::NEG_ONE, Vec2::ONE);
 
-        let item = self.shelf.item(Label::Sprite(*id), |texels| {
+        let item = self.atlas.item(Key::Sprite(*id), |texels| {
             texels.extend_from_slice(&tapestry.texels);
             Extent::default()
         });

@@ -4,7 +4,7 @@ use super::vertices::Vertices;
 use crate::fill_rule::{SMALL, Triangles};
 use crate::lanes::*;
 use crate::meshlet::MAX_TRIANGLES;
-use crate::polygon_pack::{BACK, LARGE, List, Square, X, reach};
+use crate::polygon_pack::{BACK, LARGE, Square, TriangleList, X, footprint};
 use crate::view::View;
 use bytemuck::{Pod, Zeroable};
 
@@ -13,9 +13,9 @@ use bytemuck::{Pod, Zeroable};
 #[repr(C)]
 pub struct Survivors {
     /// As a polygon pack holds them, in two lists.
-    pub words: [List; 2],
+    pub words: [TriangleList; 2],
     /// Between the two sieves, the x and y of their corners.
-    corners: [[List; 3]; 2],
+    corners: [[TriangleList; 3]; 2],
 }
 
 /// Which side of a draw's triangles shows.
@@ -67,7 +67,7 @@ pub fn cull<S: Simd>(
         let shows =
             !strip_bits(empty | triangles.slip_through(whole)) & first_in_strip::<S>(facing_us - first);
         let large = (whole[0][1] - whole[0][0]).max(whole[1][1] - whole[1][0]).simd_ge(SMALL as i32);
-        let words = load_strip(s, &list[first..]) | (large.to_vector() & LARGE) | reach(bounds);
+        let words = load_strip(s, &list[first..]) | (large.to_vector() & LARGE) | footprint(bounds);
         let apart = if facing.backs_apart { strip_bits((words & BACK).simd_ne(0)) } else { 0 };
         each!(2, |i| {
             let wanted = shows & [!apart, apart][i];

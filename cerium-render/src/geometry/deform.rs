@@ -3,9 +3,8 @@
 
 use super::vertices::{attribute, set_attribute};
 use crate::lanes::*;
+use crate::library::Meshes;
 use crate::meshlet::{MAX_VERTICES, MORPH_PLANES, Meshlet, NORMAL, POSITION, Rig, WHOLE_WEIGHT};
-use crate::sight::Meshes;
-use crate::view::Transform;
 use crate::{Draw, JointMatrix};
 use bytemuck::{Pod, Zeroable};
 use cerium_core::{Result, Spe};
@@ -64,7 +63,7 @@ pub fn deform<S: Simd>(
     for line in 0..meshlet.plane_lines as usize {
         let mut normal = attribute(s, lines, meshlet, NORMAL, line);
         if let Some(first_joint) = first_joint {
-            let mut mix = Transform([[float(s, 0.0); 3]; 4]);
+            let mut mix = Transforms([[float(s, 0.0); 3]; 4]);
             for _ in 0..rig.pulls[line] {
                 spe.get(meshes.lines, next, from_mut(&mut local.line))?;
                 let joint = first_joint + (local.line[0].cast_unsigned() >> 16) as usize;
@@ -90,8 +89,8 @@ pub fn deform<S: Simd>(
 
 /// By the inverse transpose, up to a positive factor, so that a joint may squash and stretch.
 #[inline(always)]
-fn turned_normal<S: Simd>(Transform([x, y, z, _]): &Transform<S>, normal: Vectors<S>) -> Vectors<S> {
-    let cofactors = Transform([cross(*y, *z), cross(*z, *x), cross(*x, *y), *x]);
+fn turned_normal<S: Simd>(Transforms([x, y, z, _]): &Transforms<S>, normal: Vectors<S>) -> Vectors<S> {
+    let cofactors = Transforms([cross(*y, *z), cross(*z, *x), cross(*x, *y), *x]);
     let (turned, mirrors) = (cofactors.vector(normal), dot(cofactors.0[0], *x).simd_lt(0.0));
     each!(3, |axis| mirrors.select(-turned[axis], turned[axis]))
 }

@@ -1,14 +1,13 @@
 //! What shaders, fog and shadows add to the varyings of a lit meshlet. Most meshlets need none of it.
 
-use super::light::{DAYLIGHT_AMBIENT, Daylight, TOWARDS_LIGHT};
+use super::daylight::{DAYLIGHT_AMBIENT, Daylight, TOWARDS_LIGHT};
 use super::vertices::{Plane, Vertices, attribute};
 use crate::lanes::*;
-use crate::material::{Coat, Paint};
 use crate::meshlet::{Meshlet, NORMAL};
+use crate::paint::{Coat, Paint};
 use crate::polygon_pack::Varyings;
 use crate::shadow::Shadow;
 use crate::shot::{Haze, Shot};
-use crate::view::Transform;
 
 #[derive(Clone, Copy)]
 pub struct Effects<'a> {
@@ -30,7 +29,7 @@ impl<'a> Effects<'a> {
         let shadow = shot.shadow_on(paint).filter(|_| opaque);
         let haze = shot.haze.as_ref().filter(|_| paint.coat() == Coat::Blend);
         let in_daylight = shadow.is_some() && shot.ambient.is_none();
-        Self { tinted: false, haze, shadow, in_daylight, has_normals: paint.is_shaded(), opaque }
+        Self { tinted: false, haze, shadow, in_daylight, has_normals: paint.has_pixel_shader(), opaque }
     }
 
     /// Whether it takes all four tints.
@@ -54,7 +53,7 @@ pub fn apply<S: Simd>(
     (vertices, varyings): (&mut Vertices, Varyings),
     (meshlet, lines): (Meshlet, &[Line]),
 ) {
-    let normals = Transform::splat(s, &daylight.normals);
+    let normals = Transforms::splat(s, &daylight.normals);
     for line in 0..meshlet.plane_lines as usize {
         for side in 0..varyings.sides as usize {
             let (planes, sign) = (&mut vertices.planes[varyings.tint(side)..], [1.0, -1.0][side % 2]);

@@ -1,14 +1,14 @@
 //! The light at each vertex, in a scene that has lights of its own.
 
-use super::light::{Daylight, encode, fill_varyings};
+use super::daylight::Daylight;
+use super::varyings::{encode, fill_varyings};
 use super::vertices::{Vertices, attribute};
 use crate::Lamp;
 use crate::lanes::*;
-use crate::material::Paint;
 use crate::meshlet::{Meshlet, NORMAL, POSITION};
+use crate::paint::Paint;
 use crate::polygon_pack::Varyings;
 use crate::shadow::Shadow;
-use crate::view::Transform;
 use cerium_core::{Reach, Result, Spe};
 use glam::{Affine3A, Vec3};
 use std::slice::from_mut;
@@ -39,7 +39,7 @@ pub fn shade<S: Simd>(
     (varyings, paint): (Varyings, &Paint),
     (meshlet, lines): (Meshlet, &[Line]),
 ) -> Result {
-    let (world, normals) = (Transform::splat(s, world), Transform::splat(s, &daylight.normals));
+    let (world, normals) = (Transforms::splat(s, world), Transforms::splat(s, &daylight.normals));
     let (sides, channels) = (varyings.sides as usize, (varyings.tints as usize).min(3));
     for line in 0..meshlet.plane_lines as usize {
         let position = world.point(attribute(s, lines, meshlet, POSITION, line));

@@ -1,6 +1,6 @@
 //! Turns sixteen particles into a meshlet of quads that face the camera.
 
-use super::strokes::quads;
+use super::hairlines::quads;
 use super::vertices::{Vertices, set_attribute};
 use crate::fill_rule::pixels_between;
 use crate::lanes::*;

@@ -4,7 +4,7 @@ use crate::fill_rule::{GUARD_BAND, SUBPIXELS};
 use crate::lanes::*;
 use crate::meshlet::{MAX_VERTICES, Meshlet, POSITION};
 use crate::polygon_pack::{DEPTH, MAX_PLANES, Square, X, Y};
-use crate::view::{Transform, View};
+use crate::view::View;
 use bytemuck::{Pod, Zeroable};
 
 /// One number of every vertex.
@@ -50,7 +50,7 @@ impl Vertices {
         &mut self,
         s: S,
         view: &View,
-        to_clip: &Transform<S>,
+        to_clip: &Transforms<S>,
         meshlet: Meshlet,
         lines: &[Line],
     ) -> bool {

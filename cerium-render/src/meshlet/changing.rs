@@ -48,7 +48,7 @@ impl Meshlets {
     /// Its lines must be one run.
     fn refilled(mut self, mesh: &Mesh) -> Self {
         let (mut rest, mut all) = (&self.sources[..], Bounds::EMPTY);
-        for index in 0..self.shape.compact.meshlets as usize {
+        for index in 0..self.summary.compact.meshlets as usize {
             let (group, lane) = (&mut self.groups[index / LANES], index % LANES);
             let meshlet = group.meshlets[lane];
             let sources = rest.split_off(..meshlet.plane(1) * LANES).expect("each place has a source");

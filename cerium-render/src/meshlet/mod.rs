@@ -1,4 +1,7 @@
-//! A mesh as the SPEs want it: in pieces that are small enough to cull, copy and transform whole.
+//! A mesh in, meshlets out: pieces that are small enough for an SPE to cull, copy and transform whole.
+//!
+//! Each `part` of a mesh has its vertices `weld`ed, and is `cut` into patches, which are laid out in planes. A
+//! *plane* is one number of every vertex, side by side. The `library` then holds them for `geometry` tasks.
 
 mod changing;
 mod cut;
@@ -42,7 +45,7 @@ pub(crate) struct Meshlet {
 }
 
 /// It holds lines and points in place of triangles.
-const STROKES: u8 = 1;
+const HAIRLINES: u8 = 1;
 /// Its mesh gave no normals.
 const NO_NORMALS: u8 = 2;
 /// A [`Rig`] follows its triangles.
@@ -76,20 +79,20 @@ impl Meshlet {
     }
 
     #[inline(always)]
-    pub fn is_strokes(self) -> bool {
-        self.traits & STROKES != 0
+    pub fn is_hairlines(self) -> bool {
+        self.traits & HAIRLINES != 0
     }
 
     /// Whether it has faces, and takes its normals from them.
     #[inline(always)]
     pub fn is_flat(self) -> bool {
-        self.traits & (STROKES | NO_NORMALS) == NO_NORMALS
+        self.traits & (HAIRLINES | NO_NORMALS) == NO_NORMALS
     }
 
     /// Whether it has neither normals nor faces for a light to fall on.
     #[inline(always)]
     pub fn is_unlit(self) -> bool {
-        self.traits & (STROKES | NO_NORMALS) == STROKES | NO_NORMALS
+        self.traits & (HAIRLINES | NO_NORMALS) == HAIRLINES | NO_NORMALS
     }
 
     #[inline(always)]
@@ -157,7 +160,7 @@ impl Cut {
 /// What the renderer knows of a mesh before it looks at the meshlets.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub(crate) struct Shape {
+pub(crate) struct Summary {
     pub centre: [f32; 3],
     pub reach: [f32; 3],
     pub compact: Cut,
@@ -169,7 +172,7 @@ pub(crate) struct Shape {
 /// A mesh cut into meshlets of up to 64 vertices. Cutting is the slow part of loading, and needs no renderer.
 #[derive(Clone)]
 pub struct Meshlets {
-    pub(crate) shape: Shape,
+    pub(crate) summary: Summary,
     pub(crate) groups: Vec<Group>,
     /// In runs, which the library lays end to end.
     pub(crate) lines: Vec<Vec<Line>>,
@@ -184,8 +187,8 @@ impl Meshlets {
     /// missing vertex.
     pub fn new(mesh: &Mesh) -> Result<Self> {
         let mut all = Self::for_alpha(mesh, Alpha::Blend)?;
-        if all.shape.in_order.meshlets > 1 {
-            all.shape.compact = all.append(part::compactly(mesh, 0));
+        if all.summary.in_order.meshlets > 1 {
+            all.summary.compact = all.append(part::compactly(mesh, 0));
         }
         Ok(all)
     }
@@ -220,17 +223,17 @@ impl Meshlets {
         let lines = if boxes.is_empty() { Vec::new() } else { vec![boxes] };
         let (groups, sources) = (Vec::new(), Vec::new());
         let mut all =
-            Self { shape: Shape::zeroed(), groups, lines, sources, bounds: Bounds::EMPTY, triangles };
+            Self { summary: Summary::zeroed(), groups, lines, sources, bounds: Bounds::EMPTY, triangles };
         let cut = all.append(parts);
         if cut.meshlets > 0 {
-            all.shape = Shape { compact: cut, in_order: cut, envelope, ..all.shape };
+            all.summary = Summary { compact: cut, in_order: cut, envelope, ..all.summary };
             all.set_bounds(all.bounds);
         }
         all
     }
 
     fn set_bounds(&mut self, bounds: Bounds) {
-        (self.bounds, self.shape.centre, self.shape.reach) =
+        (self.bounds, self.summary.centre, self.summary.reach) =
             (bounds, bounds.centre().into(), bounds.reach().into());
     }
 
@@ -267,6 +270,6 @@ impl Meshlets {
 
 impl std::fmt::Debug for Meshlets {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        write!(f, "Meshlets({} triangles in {})", self.triangles, self.shape.compact.meshlets)
+        write!(f, "Meshlets({} triangles in {})", self.triangles, self.summary.compact.meshlets)
     }
 }

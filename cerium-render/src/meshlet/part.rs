@@ -3,7 +3,7 @@
 
 use super::cut::{self, Patch};
 use super::weld::{Vertex, Welded, is_finite, weld};
-use super::{CHANGING, COLOUR, Meshlet, NO_NORMALS, PLANES, RIGGED, SKINNED, STROKES, rig};
+use super::{CHANGING, COLOUR, HAIRLINES, Meshlet, NO_NORMALS, PLANES, RIGGED, SKINNED, rig};
 use crate::lanes::{LANES, Line};
 use crate::{Bounds, Mesh};
 use bytemuck::Zeroable;
@@ -72,8 +72,8 @@ fn cut_each_kind(mesh: &Mesh, traits: u8, cut: impl Fn(&Pieces) -> Vec<Part>) ->
         | (RIGGED * u8::from(mesh.is_deformable()))
         | (SKINNED * u8::from(!mesh.influences.is_empty()));
     let lines = mesh.lines.iter().map(|&[from, to]| [from, to, to]);
-    let strokes: Vec<_> = lines.chain(mesh.points.iter().map(|&point| [point; 3])).collect();
-    let kinds = [(&mesh.triangles, traits), (&strokes, traits | STROKES)];
+    let hairlines: Vec<_> = lines.chain(mesh.points.iter().map(|&point| [point; 3])).collect();
+    let kinds = [(&mesh.triangles, traits), (&hairlines, traits | HAIRLINES)];
     let kinds = kinds.into_iter().filter(|(corners, _)| !corners.is_empty());
     Vec::from_iter(kinds.flat_map(|(corners, traits)| {
         cut(&Pieces { mesh, corners, model: Meshlet { planes: planes as u8, traits, ..Meshlet::zeroed() } })
@@ -105,7 +105,7 @@ impl Part {
     fn new(pieces: &Pieces, some: &[[u32; 3]], cut: impl FnOnce(&Welded, &mut dyn FnMut(&Patch))) -> Self {
         let welded = weld(pieces.mesh, some, pieces.model);
         let mut part =
-            Self { triangles: if pieces.model.is_strokes() { 0 } else { some.len() }, ..Self::default() };
+            Self { triangles: if pieces.model.is_hairlines() { 0 } else { some.len() }, ..Self::default() };
         cut(&welded, &mut |patch| part.push(pieces, &welded, patch));
         part.lines.shrink_to_fit();
         part
@@ -124,7 +124,7 @@ impl Part {
         let words = self.lines[meshlet.first_line as usize..][meshlet.triangles()].as_flattened_mut();
         for (word, &[a, b, c]) in words.iter_mut().zip(&patch.triangles) {
             // The fourth byte tells a point at vertex 0 from padding.
-            *word = i32::from_le_bytes([a, b, c, meshlet.is_strokes().into()]);
+            *word = i32::from_le_bytes([a, b, c, meshlet.is_hairlines().into()]);
         }
         let sources = (0..meshlet.plane(1) * LANES).map(|place| welded.sources[number(place)]);
         if meshlet.is_rigged() {

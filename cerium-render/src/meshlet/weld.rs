@@ -40,7 +40,7 @@ pub fn weld(mesh: &Mesh, triangles: &[[u32; 3]], kind: Meshlet) -> Welded {
     if is_shared && kind.is_flat() {
         return facet(mesh, triangles);
     }
-    if is_shared || kind.has_sources() || kind.is_strokes() {
+    if is_shared || kind.has_sources() || kind.is_hairlines() {
         let mut sources = Vec::new();
         let whole = |index: u32| {
             sources.extend(kind.has_sources().then_some(index as usize));

@@ -2,7 +2,6 @@
 
 use crate::lanes::*;
 use std::f32::consts::{LOG2_E, TAU};
-use std::ops::*;
 
 /// One number of each of sixteen vertices or pixels. It mixes freely with `f32`.
 ///
@@ -28,42 +27,6 @@ impl<S: Simd> IntoFloat<S> for Float<S> {
     #[inline(always)]
     fn into_float(self, _: S) -> Self {
         self
-    }
-}
-
-macro_rules! operator {
-    ($($Op:ident $op:ident $Assign:ident $assign:ident),*) => {$(
-        impl<S: Simd, T: IntoFloat<S>> $Op<T> for Float<S> {
-            type Output = Self;
-            #[inline(always)]
-            fn $op(self, other: T) -> Self {
-                Self(self.0.$op(self.like(other).0))
-            }
-        }
-
-        impl<S: Simd> $Op<Float<S>> for f32 {
-            type Output = Float<S>;
-            #[inline(always)]
-            fn $op(self, other: Float<S>) -> Float<S> {
-                other.like(self).$op(other)
-            }
-        }
-
-        impl<S: Simd, T: IntoFloat<S>> $Assign<T> for Float<S> {
-            #[inline(always)]
-            fn $assign(&mut self, other: T) {
-                *self = (*self).$op(other);
-            }
-        }
-    )*};
-}
-operator!(Add add AddAssign add_assign, Sub sub SubAssign sub_assign, Mul mul MulAssign mul_assign, Div div DivAssign div_assign);
-
-impl<S: Simd> Neg for Float<S> {
-    type Output = Self;
-    #[inline(always)]
-    fn neg(self) -> Self {
-        Self(-self.0)
     }
 }
 

@@ -4,7 +4,6 @@ use super::{Float, IntoFloat};
 use crate::colour::to_bytes;
 use crate::lanes::*;
 use glam::{Vec3, Vec4};
-use std::ops::*;
 
 /// Three numbers of each of sixteen vertices or pixels. It mixes with whatever is [`IntoFloat3`].
 ///
@@ -43,35 +42,6 @@ into_float3! {
     Vec3: |vector| vector.to_array();
     Float3<S>: |vector| [vector.x, vector.y, vector.z];
     Vec4: |colour| to_bytes(colour).map(|byte| f32::from(byte) / 255.0);
-}
-
-macro_rules! operator {
-    ($($Op:ident $op:ident $Assign:ident $assign:ident),*) => {$(
-        impl<S: Simd, T: IntoFloat3<S>> $Op<T> for Float3<S> {
-            type Output = Self;
-            #[inline(always)]
-            fn $op(self, other: T) -> Self {
-                let other = self.like(other);
-                Self { x: self.x.$op(other.x), y: self.y.$op(other.y), z: self.z.$op(other.z) }
-            }
-        }
-
-        impl<S: Simd, T: IntoFloat3<S>> $Assign<T> for Float3<S> {
-            #[inline(always)]
-            fn $assign(&mut self, other: T) {
-                *self = (*self).$op(other);
-            }
-        }
-    )*};
-}
-operator!(Add add AddAssign add_assign, Sub sub SubAssign sub_assign, Mul mul MulAssign mul_assign, Div div DivAssign div_assign);
-
-impl<S: Simd> Neg for Float3<S> {
-    type Output = Self;
-    #[inline(always)]
-    fn neg(self) -> Self {
-        Self { x: -self.x, y: -self.y, z: -self.z }
-    }
 }
 
 impl<S: Simd> Float3<S> {

@@ -29,6 +29,7 @@
 
 mod float;
 mod float3;
+mod operators;
 pub(crate) mod pixel;
 pub(crate) mod vertex;
 
@@ -46,12 +47,12 @@ pub const MAX_SHADERS: usize = 64;
 
 /// A shader's code for every instruction set. Shaders of one type are equal.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Program<Run> {
+pub(crate) struct Program<Kernel> {
     id: TypeId,
-    pub run: Run,
+    pub kernel: Kernel,
 }
 
-impl<Run> PartialEq for Program<Run> {
+impl<Kernel> PartialEq for Program<Kernel> {
     fn eq(&self, other: &Self) -> bool {
         self.id == other.id
     }
@@ -59,32 +60,32 @@ impl<Run> PartialEq for Program<Run> {
 
 /// Code cannot travel by DMA, so tasks carry this table, and a paint names its shader by number.
 #[derive(Clone, Copy)]
-pub(crate) struct Table<Run>([Option<Run>; MAX_SHADERS + 1]);
+pub(crate) struct Table<Kernel>([Option<Kernel>; MAX_SHADERS + 1]);
 
-impl<Run: Copy> Table<Run> {
+impl<Kernel: Copy> Table<Kernel> {
     /// Number zero is no shader.
     #[inline(always)]
-    pub fn get(&self, number: u8) -> Option<Run> {
+    pub fn get(&self, number: u8) -> Option<Kernel> {
         *self.0.get(usize::from(number))?
     }
 }
 
 /// A [`Table`], and the types of the shaders in it.
-pub(crate) struct Register<Run> {
-    pub table: Table<Run>,
+pub(crate) struct Register<Kernel> {
+    pub table: Table<Kernel>,
     ids: Vec<TypeId>,
 }
 
-impl<Run: Copy> Register<Run> {
+impl<Kernel: Copy> Register<Kernel> {
     pub fn new() -> Self {
         Self { table: Table([None; MAX_SHADERS + 1]), ids: Vec::new() }
     }
 
     /// The program's number in the table, which takes it in if it is new.
-    pub fn number(&mut self, program: Option<Program<Run>>) -> Result<u8> {
-        let Some(Program { id, run }) = program else { return Ok(0) };
+    pub fn number(&mut self, program: Option<Program<Kernel>>) -> Result<u8> {
+        let Some(Program { id, kernel }) = program else { return Ok(0) };
         let index = self.ids.iter().position(|&known| known == id).unwrap_or(self.ids.len());
-        *self.table.0.get_mut(index + 1).ok_or(Error::TooManyShaders)? = Some(run);
+        *self.table.0.get_mut(index + 1).ok_or(Error::TooManyShaders)? = Some(kernel);
         self.ids.extend((index == self.ids.len()).then_some(id));
         Ok(index as u8 + 1)
     }

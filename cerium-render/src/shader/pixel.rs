@@ -2,11 +2,10 @@
 
 use super::{Float, Float3, IntoFloat, Program};
 use crate::lanes::*;
-use crate::material::{Coat, Paint};
+use crate::paint::{Coat, Paint};
 use crate::shot::Shot;
 use crate::sky;
 use crate::span::{DEPTH, NORMAL, OVER_W, Probe, REGION, Reader, Surface, TINT, UV};
-use crate::view::Transform;
 use fearless_simd::{Level, dispatch};
 use glam::{Vec3, Vec4};
 use std::any::TypeId;
@@ -100,19 +99,20 @@ impl PixelShader for Mirror {
 
 /// A [`PixelShader`], as a material holds it.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct PixelProgram(pub(crate) Program<Run>);
+pub struct PixelProgram(pub(crate) Program<Kernel>);
 
 impl PixelProgram {
     /// Compiles `T` for every instruction set.
     pub fn of<T: PixelShader>() -> Self {
         const { assert!(matches!(T::WIDTH, 1 | 2 | 4), "a pixel shader's WIDTH must be 1, 2 or 4") };
-        let run = Run { shade: |level, work| dispatch!(level, s => shade::<T, _>(s, work)), width: T::WIDTH };
-        Self(Program { id: TypeId::of::<T>(), run })
+        let kernel =
+            Kernel { shade: |level, work| dispatch!(level, s => shade::<T, _>(s, work)), width: T::WIDTH };
+        Self(Program { id: TypeId::of::<T>(), kernel })
     }
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Run {
+pub struct Kernel {
     pub shade: fn(Level, Work),
     pub width: u32,
 }
@@ -131,7 +131,7 @@ pub struct Work<'a> {
 #[inline(always)]
 fn shade<T: PixelShader, S: Simd>(s: S, Work { surface, colours, origin, shot, probe, read }: Work) {
     align_stack();
-    let (to_world, view, paint) = (Transform::splat(s, &shot.pixel_to_world), &shot.view, surface.paint);
+    let (to_world, view, paint) = (Transforms::splat(s, &shot.pixel_to_world), &shot.view, surface.paint);
     let (opaque, spread) = (paint.coat() == Coat::Opaque, f32::from(view.perspective));
     for (line, colours) in surface.names.iter().zip(colours) {
         let (names, usual) = (load(s, line), load(s, colours));

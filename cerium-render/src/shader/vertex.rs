@@ -4,7 +4,6 @@ use super::{Float, Float3, IntoFloat, IntoFloat3, Program};
 use crate::geometry::{Plane, attribute, set_attribute};
 use crate::lanes::*;
 use crate::meshlet::{Meshlet, NORMAL, POSITION, UV};
-use crate::view::Transform;
 use fearless_simd::{Level, dispatch};
 use glam::{Affine3A, Vec3, Vec4};
 use std::any::TypeId;
@@ -46,20 +45,20 @@ pub struct Vertex<S: Simd> {
 /// A [`VertexShader`], as a material holds it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct VertexProgram {
-    pub(crate) program: Program<Run>,
+    pub(crate) program: Program<Kernel>,
     pub(crate) reach: f32,
 }
 
 impl VertexProgram {
     /// Compiles `T` for every instruction set.
     pub fn of<T: VertexShader>() -> Self {
-        let run: Run = |level, work| dispatch!(level, s => shade::<T, _>(s, work));
-        Self { program: Program { id: TypeId::of::<T>(), run }, reach: T::REACH }
+        let kernel: Kernel = |level, work| dispatch!(level, s => shade::<T, _>(s, work));
+        Self { program: Program { id: TypeId::of::<T>(), kernel }, reach: T::REACH }
     }
 }
 
 /// Returns whether the shader gave any vertex a colour or an alpha.
-pub type Run = fn(Level, &mut Work) -> bool;
+pub type Kernel = fn(Level, &mut Work) -> bool;
 
 /// A meshlet in the store, to change in place.
 pub struct Work<'a> {
@@ -76,7 +75,7 @@ pub struct Work<'a> {
 #[inline(always)]
 fn shade<T: VertexShader, S: Simd>(s: S, work: &mut Work) -> bool {
     let Work { meshlet, ref mut lines, ref mut tints, world, origin, time, knobs } = *work;
-    let (world, mut tinted) = (Transform::splat(s, &world), false);
+    let (world, mut tinted) = (Transforms::splat(s, &world), false);
     for line in 0..meshlet.plane_lines as usize {
         let [position, normal] = each!(2, |i| attribute(s, lines, meshlet, [POSITION, NORMAL][i], line));
         let [u, v] = each!(2, |axis| Float(load_floats(s, &lines[meshlet.plane(UV + axis) + line])));

@@ -4,7 +4,7 @@
 use super::colour::Colours;
 use super::large::Queue;
 use super::region::{LINES, Region};
-use super::{Canvas, shadow, sky};
+use super::{Shading, shadow, sky};
 use crate::lanes::*;
 use crate::shot::Haze;
 use crate::view::View;
@@ -12,16 +12,16 @@ use cerium_core::Result;
 
 #[simd]
 #[inline(never)]
-pub fn add<S: Simd>(s: S, canvas: &mut Canvas, queue: &mut Queue) -> Result {
+pub fn add<S: Simd>(s: S, shading: &mut Shading, queue: &mut Queue) -> Result {
     align_stack();
-    let shot = canvas.shot;
+    let shot = shading.shot;
     if let Some(shadow) = &shot.shadow {
-        shadow::darken(s, canvas, shadow)?;
+        shadow::darken(s, shading, shadow)?;
     }
     if let Some(haze) = &shot.haze {
-        fog(s, canvas.region, &shot.view, haze);
+        fog(s, shading.region, &shot.view, haze);
     }
-    shot.sky.as_ref().map_or(Ok(()), |view| sky::paint(s, canvas, queue, view))
+    shot.sky.as_ref().map_or(Ok(()), |view| sky::paint(s, shading, queue, view))
 }
 
 #[inline(always)]

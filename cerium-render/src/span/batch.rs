@@ -1,14 +1,17 @@
-//! Short spans of one brush, with their pixels packed into full strips for shading.
+//! Short spans that show in, their colours out to the region.
+//!
+//! The spans of one brush gather here, with their pixels packed into full strips. Each span picks its `scale` as
+//! it comes. A full batch is interpolated, textured from the `tile_cache`, and dealt back out to its spans.
 
 use super::colour::{Colours, Tint};
-use super::planes::{DEPTH, NORMAL, OVER_W, PLANES, Plane, Planes, TINT, UV};
+use super::gradients::{DEPTH, GRADIENTS, Gradient, Gradients, NORMAL, OVER_W, TINT, UV};
 use super::region::{REGION, RGB, Region, strip_xs, strips_of};
 use super::scale::scales;
-use super::shaded;
+use super::shader;
 use super::spans::{self, Spans};
-use super::{Brush, Canvas};
+use super::{Brush, Shading};
 use crate::lanes::*;
-use crate::material::{Coat, Paint};
+use crate::paint::{Coat, Paint};
 use bytemuck::{Pod, Zeroable};
 use cerium_core::Result;
 
@@ -18,7 +21,7 @@ const FULL: [usize; 2] = [256, 112];
 pub const PIXELS: usize = FULL[0] + LANES * LANES + LANES;
 const SPANS: usize = FULL[1] + 2 * LANES;
 
-/// What reading a texture needs of each pixel.
+/// What reading a texture needs of each pixel. Its *name* says whose it is, and where it goes.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 struct Samples {
@@ -27,24 +30,28 @@ struct Samples {
     names: [i32; PIXELS],
 }
 
-/// For each plane and span: the value at the start of the span's row, and its step.
+/// For each gradient and span: the value at the start of the span's row, and its step.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-struct Ramps([[[i32; SPANS]; 2]; PLANES]);
+struct Ramps([[[i32; SPANS]; 2]; GRADIENTS]);
 
 impl Ramps {
-    /// Sets one plane's ramps for a strip of spans from `first` on, and returns their polygons' planes.
+    /// Sets one gradient's ramps for a strip of spans from `first` on, and returns their polygons' gradients.
     #[inline(always)]
-    fn add<S: Simd>(&mut self, which: usize, (planes, spans, first): (&Planes, Spans<S>, usize)) -> Plane<S> {
-        let plane = planes.pick(which, spans.polygon());
+    fn add<S: Simd>(
+        &mut self,
+        which: usize,
+        (gradients, spans, first): (&Gradients, Spans<S>, usize),
+    ) -> Gradient<S> {
+        let gradient = gradients.pick(which, spans.polygon());
         each!(2, |i| store_strip::<S>(
             &mut self.0[which][i][first..],
-            [plane.on_row(spans.middle()[1]), plane.dx][i]
+            [gradient.on_row(spans.middle()[1]), gradient.dx][i]
         ));
-        plane
+        gradient
     }
 
-    /// One plane's value at a strip of pixels, given the name of the first and the names of all.
+    /// One gradient's value at a strip of pixels, given the name of the first and the names of all.
     #[inline(always)]
     fn at<S: Simd>(&self, which: usize, (first, names): (i32, Ints<S>)) -> Floats<S> {
         // The pixels of a strip belong to no more spans in a row than it has lanes.
@@ -97,7 +104,7 @@ pub struct Surface<'a> {
 }
 
 impl Surface<'_> {
-    /// One plane's value at the pixels of some names.
+    /// One gradient's value at the pixels of some names.
     #[inline(always)]
     pub fn at<S: Simd>(&self, s: S, which: usize, names: &Line) -> Floats<S> {
         join_strips(
@@ -116,14 +123,14 @@ fn leaders<S: Simd>(shows: Ints<S>, width: u32) -> Ints<S> {
     up_to_last & (from_first >> (width - 1)) & if width == 2 { 0x5555 } else { 0x1111 }
 }
 
-impl Canvas<'_> {
+impl Shading<'_> {
     /// Takes the first `count` spans. They reach the picture with [`shade`].
     #[inline(always)]
     pub fn add_to_batch<S: Simd>(
         &mut self,
         s: S,
         brush: &Brush,
-        planes: &Planes,
+        gradients: &Gradients,
         spans: &[i32],
         count: usize,
     ) -> Result {
@@ -139,7 +146,13 @@ impl Canvas<'_> {
                 self.batch.brush = *brush;
             }
             let spans = Spans(load_strip(s, &spans[first..]));
-            self.batch.add_spans(brush, planes, spans, (count - first).min(strip_lanes::<S>()), self.scale);
+            self.batch.add_spans(
+                brush,
+                gradients,
+                spans,
+                (count - first).min(strip_lanes::<S>()),
+                self.scale_on,
+            );
         }
         Ok(())
     }
@@ -151,16 +164,16 @@ impl Batch {
     fn add_spans<S: Simd>(
         &mut self,
         brush: &Brush,
-        planes: &Planes,
+        gradients: &Gradients,
         spans: Spans<S>,
         count: usize,
         scale_on: bool,
     ) {
         let (s, paint, first) = (spans.0.simd, &brush.paint, self.span_count.min(FULL[1]));
         store_strip::<S>(&mut self.spans[first..], spans.0);
-        let (ramps, place) = (&mut self.ramps, (planes, spans, first));
+        let (ramps, place) = (&mut self.ramps, (gradients, spans, first));
         let (over_w, mut scale) = (ramps.add(OVER_W, place), int(s, 0));
-        if paint.is_textured() || paint.is_shaded() {
+        if paint.is_textured() || paint.has_pixel_shader() {
             let uv = each!(2, |axis| ramps.add(UV + axis, place));
             scale = if scale_on && paint.is_textured() {
                 scales(&paint.tapestry, over_w, uv, spans.middle())
@@ -171,17 +184,17 @@ impl Batch {
         for tint in 0..brush.tints {
             ramps.add(TINT + tint, place);
         }
-        for axis in 0..if paint.is_shaded() { 3 } else { 0 } {
+        for axis in 0..if paint.has_pixel_shader() { 3 } else { 0 } {
             ramps.add(NORMAL + axis, place);
         }
-        if paint.coat() == Coat::CutOut || paint.is_shaded() {
+        if paint.coat() == Coat::CutOut || paint.has_pixel_shader() {
             ramps.add(DEPTH, place);
             store_strip::<S>(&mut self.draws[first..], int(s, brush.draw));
         }
 
         let names = (lane_numbers(s) + first as i32) << 16 | scale << 12 | spans.line() << 4;
         let mut pixels = self.pixel_count;
-        let shows = spans.0 >> 16 & 0xffff;
+        let shows = spans.shows();
         let listed = if brush.width > 1 { leaders(shows, brush.width) } else { shows };
         for (&shows, &name) in (*load_strip(s, &*listed))[..count].iter().zip(&*load_strip(s, &*names)) {
             append_numbers(s, &mut self.samples.names[pixels..], name, shows as u16);
@@ -216,15 +229,15 @@ impl Batch {
 
 /// Textures the batch's pixels, deals them back out to their spans, and empties it.
 #[inline(always)]
-pub fn shade<S: Simd>(s: S, canvas: &mut Canvas) -> Result {
-    if canvas.batch.pixel_count > 0 { shade_pixels(s, canvas) } else { Ok(()) }
+pub fn shade<S: Simd>(s: S, shading: &mut Shading) -> Result {
+    if shading.batch.pixel_count > 0 { shade_pixels(s, shading) } else { Ok(()) }
 }
 
 #[simd]
 #[inline(never)]
-fn shade_pixels<S: Simd>(s: S, canvas: &mut Canvas) -> Result {
+fn shade_pixels<S: Simd>(s: S, shading: &mut Shading) -> Result {
     align_stack();
-    let Canvas { batch, tile_cache, tiles, .. } = canvas;
+    let Shading { batch, tile_cache, tiles, .. } = shading;
     specialise!(batch.brush.tints, |TINTS: usize = 0 | 1 | 4| batch.interpolate::<S, TINTS>(s));
     let Batch { samples, tints, brush, pixel_count, .. } = &mut **batch;
     let (paint, count, mut first) = (&brush.paint, *pixel_count, 0);
@@ -239,33 +252,16 @@ fn shade_pixels<S: Simd>(s: S, canvas: &mut Canvas) -> Result {
     while first < count {
         first = tint(tints, first, Colours::white(s));
     }
-    if paint.is_shaded() {
-        shaded::run(s, canvas)?;
+    if paint.has_pixel_shader() {
+        shader::run(s, shading)?;
     }
 
-    let (batch, region) = (&mut *canvas.batch, &mut *canvas.region);
+    let (batch, region) = (&mut *shading.batch, &mut *shading.region);
     let (names, colours, spans) =
         (&batch.samples.names[..count], &batch.tints[0], &batch.spans[..batch.span_count]);
     let mut first = 0;
     if batch.brush.width > 1 {
-        let shift = batch.brush.width.ilog2();
-        for (index, &span) in spans.iter().enumerate() {
-            let (line, shows) = spans::unpack(span);
-            let [left, right] =
-                [shows.trailing_zeros(), (shows | 1).ilog2()].map(|pixel| (pixel >> shift) as i32);
-            let leaders = load_strip(s, &colours[first..]);
-            for (strip, shows) in strips_of::<S>(line, shows) {
-                let pixels = lane_numbers(s) + (strip * strip_lanes::<S>() % LANES) as i32;
-                batch.paint(
-                    region,
-                    index,
-                    strip,
-                    mask(s, shows),
-                    pick_in_strip(leaders, (pixels >> shift) - left),
-                );
-            }
-            first += (right - left + 1) as usize;
-        }
+        batch.paint_runs(s, region);
     } else if opaque {
         names.iter().zip(colours).for_each(|(&name, &colour)| region.dot(name as usize, colour));
     } else {
@@ -283,6 +279,27 @@ fn shade_pixels<S: Simd>(s: S, canvas: &mut Canvas) -> Result {
 }
 
 impl Batch {
+    /// Spreads the colour that a wide shader gave each of the [`leaders`] over its run.
+    #[inline(always)]
+    fn paint_runs<S: Simd>(&self, s: S, region: &mut Region) {
+        let (shift, mut next) = (self.brush.width.ilog2(), 0);
+        for first in (0..self.span_count).step_by(strip_lanes::<S>()) {
+            let listed = leaders(Spans(load_strip(s, &self.spans[first..])).shows(), self.brush.width);
+            let listed = *load_strip(s, &*listed);
+            for (index, listed) in (first..self.span_count).zip(&listed[..strip_lanes::<S>()]) {
+                let (line, shows) = spans::unpack(self.spans[index]);
+                let (colours, left) =
+                    (load_strip(s, &self.tints[0][next..]), listed.trailing_zeros() >> shift);
+                for (strip, shows) in strips_of::<S>(line, shows) {
+                    let pixels = lane_numbers(s) + (strip * strip_lanes::<S>() % LANES) as i32;
+                    let colours = pick_in_strip(colours, (pixels >> shift) - left as i32);
+                    self.paint(region, index, strip, mask(s, shows), colours);
+                }
+                next += listed.count_ones() as usize;
+            }
+        }
+    }
+
     /// Puts colours on the pixels that one span has in a strip of the region.
     #[inline(always)]
     fn paint<S: Simd>(

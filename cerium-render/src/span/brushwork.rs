@@ -2,12 +2,12 @@
 
 use super::Brush;
 use super::colour::{Colours, Tint};
+use super::gradients::{DEPTH, Gradient, Gradients, OVER_W, TINT, UV};
 use super::large::{Piece, WIDE};
-use super::planes::{DEPTH, OVER_W, Plane, Planes, TINT, UV};
 use super::region::{RGB, Region, strip_xs, xs};
 use super::window::{Frame, Window};
 use crate::lanes::*;
-use crate::material::Coat;
+use crate::paint::Coat;
 use bytemuck::{Pod, Zeroable};
 
 pub const LINES: usize = WIDE * LANES;
@@ -28,13 +28,13 @@ pub struct Brushwork {
 #[derive(Clone, Copy)]
 pub struct Subject<'a> {
     pub brush: &'a Brush,
-    pub planes: &'a Planes,
+    pub gradients: &'a Gradients,
     pub piece: &'a Piece,
     /// A bit for each of the piece's strips.
     pub strips: u64,
 }
 
-/// A plane over one piece, split so that a strip costs one addition.
+/// A gradient over one piece, split so that a strip costs one addition.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 struct Ramp {
@@ -44,11 +44,11 @@ struct Ramp {
 
 impl Ramp {
     #[inline(always)]
-    fn set<S: Simd>(&mut self, plane: Plane<S>, piece: &Piece) {
-        let s = plane.at.simd;
+    fn set<S: Simd>(&mut self, gradient: Gradient<S>, piece: &Piece) {
+        let s = gradient.at.simd;
         self.starts =
-            *plane.value([float(s, (piece.column * LANES) as i32 as f32), xs(s, piece.top / LANES)]);
-        each!(2, |column| store::<S>(&mut self.across[column], plane.dx * xs(s, column)));
+            *gradient.value([float(s, (piece.column * LANES) as i32 as f32), xs(s, piece.top / LANES)]);
+        each!(2, |column| store::<S>(&mut self.across[column], gradient.dx * xs(s, column)));
     }
 
     #[inline(always)]
@@ -68,19 +68,19 @@ impl Brushwork {
     pub fn interpolate<S: Simd, const TINTS: usize>(
         &mut self,
         s: S,
-        Subject { brush, planes, piece, strips }: Subject,
+        Subject { brush, gradients, piece, strips }: Subject,
         frame: &Frame,
         indices: &mut Indices,
     ) {
         let ([over_w, u, v, tints @ ..], base) = (&mut self.ramps, Tint::of(s, &brush.paint));
-        let (w_plane, textured) = (planes.splat(s, OVER_W, piece.polygon), brush.paint.is_textured());
-        over_w.set(w_plane, piece);
+        let (w_gradient, textured) = (gradients.splat(s, OVER_W, piece.polygon), brush.paint.is_textured());
+        over_w.set(w_gradient, piece);
         for (axis, ramp) in [&mut *u, &mut *v].into_iter().enumerate() {
-            let uv = planes.splat(s, UV + axis, piece.polygon);
-            ramp.set(if textured { frame.place(axis, uv, w_plane) } else { w_plane }, piece);
+            let uv = gradients.splat(s, UV + axis, piece.polygon);
+            ramp.set(if textured { frame.place(axis, uv, w_gradient) } else { w_gradient }, piece);
         }
         for (i, ramp) in tints[..TINTS].iter_mut().enumerate() {
-            ramp.set(planes.splat(s, TINT + i, piece.polygon), piece);
+            ramp.set(gradients.splat(s, TINT + i, piece.polygon), piece);
         }
 
         each!(2, |half| set_strip(&mut self.tints[half], 0, base.0[half].bitcast::<Ints<S>>()));
@@ -109,12 +109,12 @@ impl Brushwork {
     pub fn texture<'a, S: Simd, const TAPS: usize, const COAT: u8>(
         &self,
         s: S,
-        Subject { brush, planes, piece, strips }: Subject,
+        Subject { brush, gradients, piece, strips }: Subject,
         mut texels: impl Iterator<Item = Squares<'a, S>>,
         region: &mut Region,
     ) {
         let (depth, cutoff, draw) =
-            (planes.splat(s, DEPTH, piece.polygon), int(s, brush.paint.cutoff()), int(s, brush.draw));
+            (gradients.splat(s, DEPTH, piece.polygon), int(s, brush.paint.cutoff()), int(s, brush.draw));
         let (starts, first) = (*depth.on_row(xs(s, piece.top / LANES)), piece.first_strip::<S>());
         let (glows, share) = (brush.paint.glows(), int(s, brush.share));
         let tinted = 0_usize.wrapping_sub(brush.tints.min(1));

@@ -1,7 +1,7 @@
 //! A strip of colours at once, in 16-bit lanes.
 
 use crate::lanes::*;
-use crate::material::Paint;
+use crate::paint::Paint;
 
 /// Texture coordinates have this many bits of fraction.
 pub const FRACTION_BITS: u32 = 7;

@@ -1,13 +1,13 @@
 //! The teaching views. Each marks what the usual tasks fetch or draw, so it shows what they really do.
 
 use super::Brush;
-use super::planes::{DEPTH, Planes};
+use super::gradients::{DEPTH, Gradients};
 use super::polygons::{Pack, Polygons, Run};
 use super::region::{COLUMNS, REGION, Region, xs};
 use super::spans;
 use crate::fill_rule::Edge;
 use crate::lanes::*;
-use crate::material::Paint;
+use crate::paint::Paint;
 use crate::tapestry::TILE;
 use crate::{Alpha, Insight, Material, fill_rule};
 use cerium_core::Place;
@@ -83,14 +83,14 @@ impl Insight {
 /// Draws the left and top edges of polygons where they show. The other edges belong to their neighbours.
 #[simd]
 #[inline(never)]
-pub fn outline<S: Simd>(s: S, region: &mut Region, pack: &Pack, run: Run, planes: &mut Planes) {
+pub fn outline<S: Simd>(s: S, region: &mut Region, pack: &Pack, run: Run, gradients: &mut Gradients) {
     for first in 0..run.count {
-        let polygons = Polygons::new(s, pack, run, first, planes);
+        let polygons = Polygons::new(s, pack, run, first, gradients);
         if polygons.lanes & 1 == 0 {
             continue;
         }
         let (edges, depth) =
-            (Edge::splat(&polygons.triangles.edges(), 0), polygons.planes.splat(s, DEPTH, 0));
+            (Edge::splat(&polygons.triangles.edges(), 0), polygons.gradients.splat(s, DEPTH, 0));
         for top in (0..REGION).step_by(LANES) {
             let [here, above] = each!(2, |up| {
                 let rows = lane_numbers(s) + (top as i32 - up as i32);

@@ -1,15 +1,15 @@
-//! Large polygons. Each is cut along a fixed grid into *pieces*: up to sixteen spans, one above another.
+//! Large polygons in; out, the *pieces* of them that show. A piece is sixteen rows of spans, on a fixed grid.
 //!
-//! Pieces are shaded many at a time. Opaque ones wait until the region's visibility is settled, so that each
-//! pixel is shaded once.
+//! Pieces wait in a queue, and `stroke` shades many at a time. Opaque ones wait until the region's visibility is
+//! settled, so that each pixel is shaded once.
 
-use super::planes::{DEPTH, Plane, Planes};
+use super::gradients::{DEPTH, Gradient, Gradients};
 use super::polygons::{Pack, Polygons, Run};
 use super::region::{self, COLUMNS, REGION, Region, xs};
-use super::{Brush, Canvas, DEPTH_SLACK, Tools, batch, sliver, spans, stroke};
+use super::{Brush, DEPTH_SLACK, Shading, Tools, batch, sliver, spans, stroke};
 use crate::fill_rule::{self, Edge};
 use crate::lanes::*;
-use crate::material::Coat;
+use crate::paint::Coat;
 use bytemuck::{Pod, Zeroable};
 use cerium_core::Result;
 
@@ -30,7 +30,7 @@ pub struct Queue {
     /// For the polygon in hand: the first and last pixel on each row, and what shows in one band.
     extents: [[Line; 2]; REGION / LANES],
     band: Band,
-    planes: [Planes; POLYGONS / LANES],
+    gradients: [Gradients; POLYGONS / LANES],
     brushes: [Brush; POLYGONS],
     /// How many pieces and polygons there are.
     count: [usize; 2],
@@ -76,10 +76,10 @@ impl Piece {
 /// Queues what shows of some large triangles, in order.
 #[simd]
 #[inline(never)]
-pub fn draw<S: Simd>(s: S, canvas: &mut Canvas, tools: &mut Tools, pack: &Pack, run: Run) -> Result {
+pub fn draw<S: Simd>(s: S, shading: &mut Shading, tools: &mut Tools, pack: &Pack, run: Run) -> Result {
     align_stack();
     for first in run.strips::<S>() {
-        let mut polygons = Polygons::new(s, pack, run, first, &mut tools.planes);
+        let mut polygons = Polygons::new(s, pack, run, first, &mut tools.gradients);
         let edges = polygons.triangles.edges();
         let (mut lanes, slivers) =
             (polygons.lanes & !strip_bits(Edge::exclude(&edges, polygons.bounds)), sliver::among(&polygons));
@@ -88,15 +88,15 @@ pub fn draw<S: Simd>(s: S, canvas: &mut Canvas, tools: &mut Tools, pack: &Pack, 
             let lane = lanes.trailing_zeros() as usize % strip_lanes::<S>();
             lanes &= lanes - 1;
             if slivers >> lane & 1 == 0 {
-                queue.add(s, canvas, brush, &mut polygons, &edges, lane)?;
+                queue.add(s, shading, brush, &mut polygons, &edges, lane)?;
                 continue;
             }
             sliver::cover(s, list, &polygons, &edges, lane);
             let another_follows = lanes & lanes.wrapping_neg() & slivers != 0;
             if list.is_full() || !another_follows {
-                queue.shade_sheer(s, canvas)?;
-                list.flush(s, canvas, brush, &mut polygons)?;
-                canvas.region.touch(
+                queue.shade_sheer(s, shading)?;
+                list.flush(s, shading, brush, &mut polygons)?;
+                shading.region.touch(
                     if brush.paint.coat() == Coat::Blend { 0 } else { pack.cells },
                     float(s, pack.nearest),
                 );
@@ -111,9 +111,9 @@ impl Queue {
         (self.count, self.opaque) = ([0; 2], [0; 2]);
     }
 
-    /// The planes of the first polygons, for pieces that are [`put`](Self::put) in.
-    pub fn first_planes(&mut self) -> &mut Planes {
-        &mut self.planes[0]
+    /// The gradients of the first polygons, for pieces that are [`put`](Self::put) in.
+    pub fn first_gradients(&mut self) -> &mut Gradients {
+        &mut self.gradients[0]
     }
 
     /// Lays a piece in an empty queue, without counting it. The caller shades it.
@@ -121,10 +121,10 @@ impl Queue {
         (self.pieces[index], self.brushes[piece.polygon]) = (piece, brush);
     }
 
-    /// What a piece is painted with, and the planes among which its polygon's are.
+    /// What a piece is painted with, and the gradients among which its polygon's are.
     #[inline(always)]
-    pub(super) fn polygon_of(&self, piece: &Piece) -> (&Brush, &Planes) {
-        (&self.brushes[piece.polygon], &self.planes[piece.polygon / LANES])
+    pub(super) fn polygon_of(&self, piece: &Piece) -> (&Brush, &Gradients) {
+        (&self.brushes[piece.polygon], &self.gradients[piece.polygon / LANES])
     }
 
     /// Adds the pieces of the polygon in `lane` that pass the depth test.
@@ -132,7 +132,7 @@ impl Queue {
     fn add<S: Simd>(
         &mut self,
         s: S,
-        canvas: &mut Canvas,
+        shading: &mut Shading,
         brush: &Brush,
         polygons: &mut Polygons<S>,
         edges: &[Edge<S>; 3],
@@ -143,15 +143,15 @@ impl Queue {
         let [farthest, nearest] = depth_range(s, polygons, lane);
         let (edges, corner) = (Edge::splat(edges, lane), cell_corners(s));
         let missed = bits(Edge::exclude(&edges, each!(2, |axis| [corner[axis], corner[axis] + 15])));
-        let open = canvas.region.open_cells(region::cells(columns, rows) & !missed, nearest);
+        let open = shading.region.open_cells(region::cells(columns, rows) & !missed, nearest);
         if open == 0 {
             return Ok(());
         }
         if self.count[0] + PIECES_A_POLYGON > PIECES || self.count[1] == POLYGONS {
-            self.shade_all(s, canvas)?;
+            self.shade_all(s, shading)?;
         }
         let ([mut count, polygon], opaque) = (self.count, brush.paint.coat() == Coat::Opaque);
-        let (depth, region) = (polygons.planes.splat(s, DEPTH, lane), &mut *canvas.region);
+        let (depth, region) = (polygons.gradients.splat(s, DEPTH, lane), &mut *shading.region);
         let clear = region.clear_cells(farthest);
         let bands = open.trailing_zeros() as usize / COLUMNS..open.ilog2() as usize / COLUMNS + 1;
         for band in bands.clone() {
@@ -189,7 +189,7 @@ impl Queue {
             }
         }
 
-        if canvas.shot.is_bare(&brush.paint) {
+        if shading.shot.is_bare(&brush.paint) {
             region.touch(open, nearest);
         } else if count > self.count[0] {
             polygons.set_up_varyings();
@@ -197,7 +197,12 @@ impl Queue {
             if let Some(light) = polygons.even_light(lane) {
                 self.brushes[polygon].dim(light);
             }
-            self.planes[polygon / LANES].copy_polygon(polygon, polygons.planes, lane, brush.planes());
+            self.gradients[polygon / LANES].copy_polygon(
+                polygon,
+                polygons.gradients,
+                lane,
+                brush.gradients(),
+            );
             self.count = [count, polygon + 1];
             if opaque {
                 self.opaque = self.count;
@@ -210,9 +215,9 @@ impl Queue {
 
     /// Shades the cut-out or blended pieces, in order.
     #[inline(always)]
-    pub(super) fn shade_sheer<S: Simd>(&mut self, s: S, canvas: &mut Canvas) -> Result {
+    pub(super) fn shade_sheer<S: Simd>(&mut self, s: S, shading: &mut Shading) -> Result {
         if self.count[0] > self.opaque[0] {
-            stroke::shade(s, canvas, self, self.opaque[0]..self.count[0])?;
+            stroke::shade(s, shading, self, self.opaque[0]..self.count[0])?;
             self.count = self.opaque;
         }
         Ok(())
@@ -220,29 +225,29 @@ impl Queue {
 
     /// Shades what still shows of the opaque pieces. The others must be shaded first.
     #[inline(always)]
-    pub(super) fn shade_opaque<S: Simd>(&mut self, s: S, canvas: &mut Canvas) -> Result {
+    pub(super) fn shade_opaque<S: Simd>(&mut self, s: S, shading: &mut Shading) -> Result {
         if self.opaque[0] == 0 {
             return Ok(());
         }
         // A cut-out in the batch may yet take pixels away.
-        batch::shade(s, canvas)?;
+        batch::shade(s, shading)?;
         // Of the pieces that passed the depth test at a pixel, the last is the nearest.
         for piece in self.pieces[..self.opaque[0]].iter_mut().rev() {
-            let waiting = &mut canvas.region.waiting[piece.column / WIDE][piece.top..];
+            let waiting = &mut shading.region.waiting[piece.column / WIDE][piece.top..];
             let (passed, free) = (load(s, &piece.shows), load(s, waiting));
             store::<S>(&mut piece.shows, passed & free);
             store::<S>(waiting, free & !passed);
         }
-        stroke::shade(s, canvas, self, 0..self.opaque[0])?;
+        stroke::shade(s, shading, self, 0..self.opaque[0])?;
         self.clear();
-        canvas.region.set_awaited(false);
+        shading.region.set_awaited(false);
         Ok(())
     }
 
     #[inline(always)]
-    pub(super) fn shade_all<S: Simd>(&mut self, s: S, canvas: &mut Canvas) -> Result {
-        self.shade_sheer(s, canvas)?;
-        self.shade_opaque(s, canvas)
+    pub(super) fn shade_all<S: Simd>(&mut self, s: S, shading: &mut Shading) -> Result {
+        self.shade_sheer(s, shading)?;
+        self.shade_opaque(s, shading)
     }
 }
 
@@ -255,7 +260,7 @@ fn test<S: Simd>(
     top: usize,
     mut lines: u64,
     clear: u32,
-    depth: Plane<S>,
+    depth: Gradient<S>,
     brush: &Brush,
 ) -> u64 {
     let (s, opaque) = (depth.at.simd, brush.paint.coat() == Coat::Opaque);
@@ -297,7 +302,7 @@ fn cell_corners<S: Simd>(s: S) -> [Ints<S>; 2] {
 /// For each cell, limits to the polygon's depth there: the farthest, and the nearest.
 #[inline(always)]
 fn depth_range<S: Simd>(s: S, polygons: &Polygons<S>, lane: usize) -> [Floats<S>; 2] {
-    let depth = polygons.planes.splat(s, DEPTH, lane);
+    let depth = polygons.gradients.splat(s, DEPTH, lane);
     let [left, top] = each!(2, |axis| cell_corners(s)[axis].to_float::<Floats<S>>());
     let [rows, columns] =
         [[depth.on_row(top), depth.on_row(top + 15.0)], [depth.dx * left, depth.dx * (left + 15.0)]];

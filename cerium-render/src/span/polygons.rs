@@ -1,10 +1,10 @@
 //! A strip of polygons out of a pack, made ready for one region.
 
-use super::planes::{self, Planes, Slopes};
+use super::gradients::{self, Gradients, Slopes};
 use super::region::REGION;
 use crate::fill_rule::{SUBPIXELS, Triangles};
 use crate::lanes::*;
-use crate::polygon_pack::{self, BACK, Header, LARGE, List, VARYINGS, X, Y, reaches};
+use crate::polygon_pack::{self, BACK, Header, LARGE, TriangleList, VARYINGS, X, Y, touches};
 
 /// A polygon pack in the store, as one region sees it.
 #[derive(Clone, Copy)]
@@ -23,13 +23,13 @@ impl Pack<'_> {
     /// Lists the triangles that may touch the region, which fills the lanes of all that follows.
     /// If told to `part` them, it gives the large ones a list of their own.
     #[inline(always)]
-    pub fn sift<'a, S: Simd>(&self, s: S, lists: &'a mut [List; 2], part: bool) -> [Run<'a>; 2] {
+    pub fn sift<'a, S: Simd>(&self, s: S, lists: &'a mut [TriangleList; 2], part: bool) -> [Run<'a>; 2] {
         let all =
             Run { words: &self.words[self.header.first_triangle()..], count: self.header.triangles.into() };
         let (region, mut counts) = (self.origin.map(|pixel| pixel >> REGION.ilog2()), [0; 2]);
         for first in all.strips::<S>() {
             let words = load_strip(s, &all.words[first..]);
-            let here = strip_bits(reaches(words, region)) & first_in_strip::<S>(all.count - first);
+            let here = strip_bits(touches(words, region)) & first_in_strip::<S>(all.count - first);
             let large = if part { strip_bits((words & LARGE).simd_ne(0)) } else { 0 };
             each!(2, |i| {
                 let wanted = here & [!large, large][i];
@@ -88,14 +88,14 @@ pub struct Polygons<'a, S: Simd> {
     /// The first and last column, then row, inside the region.
     pub bounds: [[Ints<S>; 2]; 2],
     pub triangles: Triangles<S>,
-    /// Only the depth plane is there until [`Self::set_up_varyings`].
-    pub planes: &'a mut Planes,
+    /// Only the depth gradient is there until [`Self::set_up_varyings`].
+    pub gradients: &'a mut Gradients,
 }
 
 impl<'a, S: Simd> Polygons<'a, S> {
     /// Sets up a strip of `triangles`, from `first` on, as far as visibility needs.
     #[inline(always)]
-    pub fn new(s: S, pack: &'a Pack, triangles: Run<'a>, first: usize, planes: &'a mut Planes) -> Self {
+    pub fn new(s: S, pack: &'a Pack, triangles: Run<'a>, first: usize, gradients: &'a mut Gradients) -> Self {
         let (words, lanes) =
             (&triangles.words[first..][..strip_lanes::<S>()], first_in_strip::<S>(triangles.count - first));
         let [shared, depths] = pack.at_corners(s, [Y, polygon_pack::DEPTH], words);
@@ -109,7 +109,7 @@ impl<'a, S: Simd> Polygons<'a, S> {
         let lanes = lanes & strip_bits(columns[0].simd_le(columns[1]) & rows[0].simd_le(rows[1]));
 
         let (slopes, depths) = (Slopes::new(&triangles), as_floats(depths));
-        planes.set(planes::DEPTH, slopes.plane(depths));
+        gradients.set(gradients::DEPTH, slopes.gradient(depths));
         Self {
             s,
             pack,
@@ -121,7 +121,7 @@ impl<'a, S: Simd> Polygons<'a, S> {
             lanes,
             bounds,
             triangles,
-            planes,
+            gradients,
         }
     }
 
@@ -146,13 +146,15 @@ impl<'a, S: Simd> Polygons<'a, S> {
         }
         let (pack, varyings) = (self.pack, self.pack.header.varyings);
         let over_w = if pack.perspective { self.depths } else { [float(self.s, 1.0); 3] };
-        self.planes.set(planes::OVER_W, self.slopes.plane(over_w));
+        self.gradients.set(gradients::OVER_W, self.slopes.gradient(over_w));
         if varyings.uvs > 0 {
             for (axis, uv) in
                 pack.at_corners(self.s, [VARYINGS, VARYINGS + 1], self.words).into_iter().enumerate()
             {
-                self.planes
-                    .set(planes::UV + axis, self.slopes.plane(each!(3, |i| as_floats(uv)[i] * over_w[i])));
+                self.gradients.set(
+                    gradients::UV + axis,
+                    self.slopes.gradient(each!(3, |i| as_floats(uv)[i] * over_w[i])),
+                );
             }
         }
         let backs = (load_strip(self.s, self.words) & BACK).simd_ne(0);
@@ -168,8 +170,8 @@ impl<'a, S: Simd> Polygons<'a, S> {
             }
             let which = channel
                 .checked_sub(varyings.tints.into())
-                .map_or(planes::TINT + channel, |axis| planes::NORMAL + axis);
-            self.planes.set(which, self.slopes.plane(each!(3, |i| tint[i] * over_w[i])));
+                .map_or(gradients::TINT + channel, |axis| gradients::NORMAL + axis);
+            self.gradients.set(which, self.slopes.gradient(each!(3, |i| tint[i] * over_w[i])));
         }
     }
 }

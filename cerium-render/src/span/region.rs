@@ -1,4 +1,6 @@
-//! The square of the picture that one span task holds in its store.
+//! The square of the picture that one span task holds in its store: its depths, and its colours.
+//!
+//! A triangle's way ends here. The task copies the colours out once, and the depths never leave.
 
 use super::colour::Colours;
 use crate::lanes::*;

@@ -1,6 +1,6 @@
 //! Picks each span's scale: the reduced copy in which one texel is about one pixel.
 
-use super::planes::Plane;
+use super::gradients::Gradient;
 use crate::lanes::*;
 use crate::tapestry::Layout;
 
@@ -8,16 +8,16 @@ use crate::tapestry::Layout;
 #[inline(always)]
 pub fn scales<S: Simd>(
     tapestry: &Layout,
-    over_w: Plane<S>,
-    uv: [Plane<S>; 2],
+    over_w: Gradient<S>,
+    uv: [Gradient<S>; 2],
     middle: [Floats<S>; 2],
 ) -> Ints<S> {
     let w = 1.0 / over_w.value(middle);
     // The texels that one pixel crosses along the span, and from this span to the next.
     let [[u_along, u_between], [v_along, v_between]] = each!(2, |axis| {
-        let (plane, texels) = (uv[axis], w * tapestry.size[axis] as f32);
-        let here = plane.value(middle) * w;
-        [(plane.dx - here * over_w.dx) * texels, (plane.dy - here * over_w.dy) * texels]
+        let (gradient, texels) = (uv[axis], w * tapestry.size[axis] as f32);
+        let here = gradient.value(middle) * w;
+        [(gradient.dx - here * over_w.dx) * texels, (gradient.dy - here * over_w.dy) * texels]
     });
     let (along, between) =
         (u_along * u_along + v_along * v_along, u_between * u_between + v_between * v_between);

@@ -6,10 +6,9 @@
 use super::colour::{Colours, Tint};
 use super::region::{COLUMNS, RGB, Region, xs};
 use super::window::{SIDE, Window};
-use super::{Canvas, borrow_room};
+use super::{Shading, borrow_room};
 use crate::lanes::*;
 use crate::shadow::Shadow;
-use crate::view::Transform;
 use bytemuck::{Pod, Zeroable};
 use cerium_core::{Result, Rows};
 
@@ -40,15 +39,15 @@ struct Cell {
 
 #[simd]
 #[inline(never)]
-pub fn darken<S: Simd>(s: S, canvas: &mut Canvas, shadow: &Shadow) -> Result {
+pub fn darken<S: Simd>(s: S, shading: &mut Shading, shadow: &Shadow) -> Result {
     align_stack();
     for index in 0..LANES {
         let first = index / COLUMNS * LANES * COLUMNS + index % COLUMNS;
-        let rows = look(s, canvas, shadow, first);
-        if rows != 0 && !test_together(s, canvas, shadow, first, rows)? {
+        let rows = look(s, shading, shadow, first);
+        if rows != 0 && !test_together(s, shading, shadow, first, rows)? {
             for row in ones(rows) {
-                if !test_together(s, canvas, shadow, first, 1 << row)? {
-                    test_apart(s, canvas, shadow, first, row)?;
+                if !test_together(s, shading, shadow, first, 1 << row)? {
+                    test_apart(s, shading, shadow, first, row)?;
                 }
             }
         }
@@ -59,10 +58,10 @@ pub fn darken<S: Simd>(s: S, canvas: &mut Canvas, shadow: &Shadow) -> Result {
 /// Finds where the cell that starts at line `first` lies in the map, and takes the shares out of its colours.
 /// Returns the rows on which a shadow could show.
 #[inline(always)]
-fn look<S: Simd>(s: S, canvas: &mut Canvas, shadow: &Shadow, first: usize) -> u32 {
-    let (Canvas { region, strokes, shot, origin, .. }, mut rows) = (canvas, 0);
+fn look<S: Simd>(s: S, shading: &mut Shading, shadow: &Shadow, first: usize) -> u32 {
+    let (Shading { region, strokes, shot, origin, .. }, mut rows) = (shading, 0);
     let (cell, to_light): (&mut Cell, _) =
-        (borrow_room(*strokes), Transform::splat(s, &shadow.pixel_to_light));
+        (borrow_room(*strokes), Transforms::splat(s, &shadow.pixel_to_light));
     let (x, last) = (xs(s, first) + origin[0] as f32, (shadow.view.size[0] - 1) as f32 - 0.01);
     for (row, seen) in cell.rows.iter_mut().enumerate() {
         let line = first + row * COLUMNS;
@@ -102,12 +101,12 @@ fn look<S: Simd>(s: S, canvas: &mut Canvas, shadow: &Shadow, first: usize) -> u3
 #[inline(always)]
 fn test_together<S: Simd>(
     s: S,
-    canvas: &mut Canvas,
+    shading: &mut Shading,
     shadow: &Shadow,
     first: usize,
     rows: u32,
 ) -> Result<bool> {
-    let Cell { rows: seen, indices } = borrow_room(canvas.strokes);
+    let Cell { rows: seen, indices } = borrow_room(shading.strokes);
     let mut least = [float(s, f32::MAX); 4];
     for row in ones(rows) {
         let [x, y] = each!(2, |axis| load_floats(s, &seen[row].place[axis]));
@@ -119,39 +118,39 @@ fn test_together<S: Simd>(
         return Ok(false);
     }
     let part = Rows { width, height, main_stride: side, local_stride: SIDE };
-    canvas.tiles.spe.get_2d(canvas.shadow_map, top * side + left, canvas.window.words(), part)?;
+    shading.tiles.spe.get_2d(shading.shadow_map, top * side + left, shading.window.words(), part)?;
 
-    let mut indices = canvas.window.indices(indices.as_flattened_mut());
+    let mut indices = shading.window.indices(indices.as_flattened_mut());
     for row in ones(rows) {
         for strip in 0..strips::<S>() {
             let [x, y] = each!(2, |axis| strip_in(s, &seen[row].place[axis], strip).to_int::<Ints<S>>());
             indices.push((y << SIDE.ilog2()) + x - (top * SIDE + left) as i32);
         }
     }
-    test(s, canvas.region, (canvas.window, indices), shadow, seen, (first, rows));
+    test(s, shading.region, (shading.window, indices), shadow, seen, (first, rows));
     Ok(true)
 }
 
 /// Tests one row, with a transfer for each pixel.
 #[simd]
 #[inline(never)]
-fn test_apart<S: Simd>(s: S, canvas: &mut Canvas, shadow: &Shadow, first: usize, row: usize) -> Result {
-    let (Cell { rows: seen, indices }, side) = (borrow_room(canvas.strokes), shadow.view.size[0]);
+fn test_apart<S: Simd>(s: S, shading: &mut Shading, shadow: &Shadow, first: usize, row: usize) -> Result {
+    let (Cell { rows: seen, indices }, side) = (borrow_room(shading.strokes), shadow.view.size[0]);
     let [x, y] = each!(2, |axis| load_floats(s, &seen[row].place[axis]).to_int::<Ints<S>>());
     let square = Rows { width: 2, height: 2, main_stride: side as usize, local_stride: SIDE };
     for (lane, &corner) in (y * side + x).iter().enumerate() {
-        canvas.tiles.spe.get_2d(
-            canvas.shadow_map,
+        shading.tiles.spe.get_2d(
+            shading.shadow_map,
             corner as usize,
-            &mut canvas.window.words()[2 * lane..],
+            &mut shading.window.words()[2 * lane..],
             square,
         )?;
     }
-    let mut indices = canvas.window.indices(indices.as_flattened_mut());
+    let mut indices = shading.window.indices(indices.as_flattened_mut());
     for strip in 0..strips::<S>() {
         indices.push((lane_numbers(s) + (strip * strip_lanes::<S>()) as i32) << 1);
     }
-    test(s, canvas.region, (canvas.window, indices), shadow, seen, (first, 1 << row));
+    test(s, shading.region, (shading.window, indices), shadow, seen, (first, 1 << row));
     Ok(())
 }
 

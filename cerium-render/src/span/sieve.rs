@@ -1,11 +1,11 @@
 //! Drops tiny polygons that are hidden, before they are cut into spans. That pays only where most of them are.
 
 use super::DEPTH_SLACK;
-use super::planes::Planes;
+use super::gradients::Gradients;
 use super::polygons::{Pack, Polygons, Run};
 use super::region::{REGION, Region};
 use crate::lanes::*;
-use crate::polygon_pack::List;
+use crate::polygon_pack::TriangleList;
 
 /// The most pixels across and down that it looks at.
 const PATCH: [usize; 2] = [8, 4];
@@ -17,12 +17,12 @@ pub fn unhidden<'a, S: Simd>(
     region: &Region,
     pack: &Pack,
     run: Run,
-    planes: &mut Planes,
-    list: &'a mut List,
+    gradients: &mut Gradients,
+    list: &'a mut TriangleList,
 ) -> Run<'a> {
     let mut count = 0;
     for first in run.strips::<S>() {
-        let polygons = Polygons::new(s, pack, run, first, planes);
+        let polygons = Polygons::new(s, pack, run, first, gradients);
         let ([[left, right], [top, bottom]], nearest) =
             (polygons.bounds, polygons.depth_ranges()[1] * DEPTH_SLACK);
         let fits =

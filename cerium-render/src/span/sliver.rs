@@ -2,7 +2,7 @@
 
 use super::polygons::Polygons;
 use super::region::{COLUMNS, REGION};
-use super::small::List;
+use super::span_list::SpanList;
 use super::spans::{self, Spans};
 use crate::fill_rule::{self, Edge, SUBPIXELS};
 use crate::lanes::*;
@@ -20,7 +20,7 @@ pub fn among<S: Simd>(polygons: &Polygons<S>) -> u32 {
 
 /// Lists the spans of the polygon in `lane`.
 #[inline(always)]
-pub fn cover<S: Simd>(s: S, list: &mut List, polygons: &Polygons<S>, edges: &[Edge<S>; 3], lane: usize) {
+pub fn cover<S: Simd>(s: S, list: &mut SpanList, polygons: &Polygons<S>, edges: &[Edge<S>; 3], lane: usize) {
     let ([top, bottom], edges) = (each!(2, |end| polygons.bounds[1][end][lane]), Edge::splat(edges, lane));
     for top in (top..bottom + 1).step_by(strip_lanes::<S>()) {
         let rows = lane_numbers(s) + top;
@@ -31,7 +31,7 @@ pub fn cover<S: Simd>(s: S, list: &mut List, polygons: &Polygons<S>, edges: &[Ed
                 (rows << COLUMNS.ilog2() | first >> 4, [first - left, (last - left).min(15)]);
             let spans =
                 Spans::new(line & 0xff, int(s, lane as i32), extent, spans::pixels(extent, LANES as i32));
-            list.add(polygons.planes, spans, covered);
+            list.add(polygons.gradients, spans, covered);
             first = left + LANES as i32;
         }
     }

@@ -1,4 +1,6 @@
-//! A span: the pixels of one polygon on one line of a region.
+//! A span: the pixels of one polygon on one *line* of a region, which is sixteen pixels of a row.
+//!
+//! `small`, `sliver` and `large` cut polygons into spans, by the `fill_rule`.
 
 use super::region::COLUMNS;
 use crate::lanes::*;
@@ -27,6 +29,12 @@ impl<S: Simd> Spans<S> {
     #[inline(always)]
     pub fn show(self) -> Mask<S> {
         (self.0 & !0xffff).simd_ne(0)
+    }
+
+    /// A bit for each pixel that shows.
+    #[inline(always)]
+    pub fn shows(self) -> Ints<S> {
+        self.0 >> 16 & 0xffff
     }
 
     /// In the lowest four bits.

@@ -1,16 +1,17 @@
 //! Shades the pieces of large polygons. A *stroke* is those of a piece's spans that have one scale.
+//! Its tiles come into the `window`, and `brushwork` paints it on the region.
 //!
 //! Each step is a short loop of its own over many strokes or lines. One long loop would be a chain of results
 //! that wait for each other, of which a core can overlap too few.
 
 use super::brushwork::{Brushwork, LINES, Subject};
+use super::gradients::{Gradients, OVER_W, UV};
 use super::large::{Piece, Queue, WIDE};
-use super::planes::{OVER_W, Planes, UV};
 use super::region::{COLUMNS, xs};
 use super::scale::scales;
 use super::spans::Spans;
 use super::window::Frame;
-use super::{Canvas, batch};
+use super::{Shading, batch};
 use crate::lanes::*;
 use bytemuck::{Pod, Zeroable};
 use cerium_core::Result;
@@ -40,41 +41,42 @@ pub struct Strokes {
 /// Shades some of the queue's pieces, in order.
 #[simd]
 #[inline(never)]
-pub fn shade<S: Simd>(s: S, canvas: &mut Canvas, queue: &Queue, mut pieces: Range<usize>) -> Result {
+pub fn shade<S: Simd>(s: S, shading: &mut Shading, queue: &Queue, mut pieces: Range<usize>) -> Result {
     align_stack();
     while !pieces.is_empty() {
         let mut count = 0;
-        while count + LANES <= canvas.strokes.list.len()
+        while count + LANES <= shading.strokes.list.len()
             && let Some(piece) = pieces.next()
         {
-            count += plan(s, queue, piece, canvas.scale, &mut canvas.strokes.list[count..]);
+            count += plan(s, queue, piece, shading.scale_on, &mut shading.strokes.list[count..]);
         }
-        for stroke in &mut canvas.strokes.list[..count] {
+        for stroke in &mut shading.strokes.list[..count] {
             let paint = &queue.polygon_of(&queue.pieces[stroke.piece as usize]).0.paint;
             stroke.frame = Frame::around(paint, stroke.scale, stroke.ranges).unwrap_or(Frame::zeroed());
         }
         let mut next = 0;
         while next < count {
-            let (first, shipment) = (next, &mut *canvas.shipment);
+            let (first, shipment) = (next, &mut *shading.shipment);
             shipment.clear();
             while next < count && shipment.has_room() {
-                shipment.add(s, &canvas.strokes.list[next].frame);
+                shipment.add(s, &shading.strokes.list[next].frame);
                 next += 1;
             }
-            shipment.announce(canvas.tiles);
+            shipment.announce(shading.tiles);
             for stroke in first..next {
-                paint(s, canvas, queue, stroke)?;
+                paint(s, shading, queue, stroke)?;
             }
         }
     }
-    batch::shade(s, canvas)
+    batch::shade(s, shading)
 }
 
 /// Writes a piece's strokes, without their frames, and returns how many there are.
 #[inline(always)]
 fn plan<S: Simd>(s: S, queue: &Queue, index: usize, scale_on: bool, strokes: &mut [Stroke]) -> usize {
     let piece = &queue.pieces[index];
-    let ((brush, planes), mut unplanned) = (queue.polygon_of(piece), bits(load(s, &piece.shows).simd_ne(0)));
+    let ((brush, gradients), mut unplanned) =
+        (queue.polygon_of(piece), bits(load(s, &piece.shows).simd_ne(0)));
     if unplanned == 0 || !brush.paint.is_textured() {
         (strokes[0].piece, strokes[0].rows) = (index as u32, unplanned);
         return usize::from(unplanned != 0);
@@ -82,8 +84,8 @@ fn plan<S: Simd>(s: S, queue: &Queue, index: usize, scale_on: bool, strokes: &mu
 
     // All that follows looks at what the polygon covers, not at what shows, so no other polygon changes a pixel.
     let ([first, last], y) = (each!(2, |end| widen(s, piece.extent[end])), xs(s, piece.top / LANES));
-    let over_w = planes.splat(s, OVER_W, piece.polygon);
-    let uv = each!(2, |axis| planes.splat(s, UV + axis, piece.polygon));
+    let over_w = gradients.splat(s, OVER_W, piece.polygon);
+    let uv = each!(2, |axis| gradients.splat(s, UV + axis, piece.polygon));
     let middle = [(first + last).to_float::<Floats<S>>() * 0.5, y];
     let scales = if scale_on { scales(&brush.paint.tapestry, over_w, uv, middle) } else { int(s, 0) };
     let ends = each!(2, |end| {
@@ -108,29 +110,29 @@ fn plan<S: Simd>(s: S, queue: &Queue, index: usize, scale_on: bool, strokes: &mu
 }
 
 #[inline(always)]
-fn paint<S: Simd>(s: S, canvas: &mut Canvas, queue: &Queue, index: usize) -> Result {
-    let stroke = &canvas.strokes.list[index];
+fn paint<S: Simd>(s: S, shading: &mut Shading, queue: &Queue, index: usize) -> Result {
+    let stroke = &shading.strokes.list[index];
     let piece = &queue.pieces[stroke.piece as usize];
-    let (brush, planes) = queue.polygon_of(piece);
-    if brush.paint.is_shaded() || (brush.paint.is_textured() && stroke.frame.tiles() == 0) {
+    let (brush, gradients) = queue.polygon_of(piece);
+    if brush.paint.has_pixel_shader() || (brush.paint.is_textured() && stroke.frame.tiles() == 0) {
         let rows = stroke.rows;
-        return scatter(s, canvas, queue, piece, rows);
+        return scatter(s, shading, queue, piece, rows);
     }
-    batch::shade(s, canvas)?;
-    let Strokes { brushwork, indices, list } = &mut *canvas.strokes;
+    batch::shade(s, shading)?;
+    let Strokes { brushwork, indices, list } = &mut *shading.strokes;
     let stroke = &list[index];
     let strips = strips_with_any(load(s, &piece.shows) & mask(s, stroke.rows).to_vector());
-    canvas.shipment.deliver(stroke.frame.tiles(), canvas.tiles, canvas.window)?;
-    canvas.tiles.insight.inspect(|&insight| canvas.window.mark(insight, &stroke.frame, stroke.scale));
+    shading.shipment.deliver(stroke.frame.tiles(), shading.tiles, shading.window)?;
+    shading.tiles.insight.inspect(|&insight| shading.window.mark(insight, &stroke.frame, stroke.scale));
     let (subject, mut indices) =
-        (Subject { brush, planes, piece, strips }, canvas.window.indices(indices.as_flattened_mut()));
+        (Subject { brush, gradients, piece, strips }, shading.window.indices(indices.as_flattened_mut()));
     specialise!(brush.tints, |TINTS: usize = 0 | 1 | 4| {
         brushwork.interpolate::<S, TINTS>(s, subject, &stroke.frame, &mut indices)
     });
-    let texels = canvas.window.read(s, indices);
+    let texels = shading.window.read(s, indices);
     specialise!(brush.paint.taps(), |TAPS: usize = 0 | 1 | 4| {
         specialise!(brush.paint.coat() as u8, |COAT: u8 = 0 | 1 | 2| {
-            brushwork.texture::<S, TAPS, COAT>(s, subject, texels, canvas.region)
+            brushwork.texture::<S, TAPS, COAT>(s, subject, texels, shading.region)
         })
     });
     Ok(())
@@ -139,10 +141,10 @@ fn paint<S: Simd>(s: S, canvas: &mut Canvas, queue: &Queue, index: usize) -> Res
 /// Shades a stroke that has a pixel shader, or whose texels lie too far apart for a window, as though its polygon were small.
 #[simd]
 #[inline(never)]
-fn scatter<S: Simd>(s: S, canvas: &mut Canvas, queue: &Queue, piece: &Piece, own: u32) -> Result {
-    let ((brush, planes), rows) = (queue.polygon_of(piece), lane_numbers(s) + piece.top as i32);
-    let mut own_planes = Planes::zeroed();
-    own_planes.copy_polygon(0, planes, piece.polygon, brush.planes());
+fn scatter<S: Simd>(s: S, shading: &mut Shading, queue: &Queue, piece: &Piece, own: u32) -> Result {
+    let ((brush, gradients), rows) = (queue.polygon_of(piece), lane_numbers(s) + piece.top as i32);
+    let mut own_gradients = Gradients::zeroed();
+    own_gradients.copy_polygon(0, gradients, piece.polygon, brush.gradients());
     for i in 0..WIDE {
         let column = (piece.column + i) as i32;
         let extent = each!(2, |end| (widen(s, piece.extent[end]) - column * LANES as i32).max(0).min(15));
@@ -153,10 +155,10 @@ fn scatter<S: Simd>(s: S, canvas: &mut Canvas, queue: &Queue, piece: &Piece, own
             load(s, &piece.shows) >> (i * LANES) as u32,
         );
         let own = mask(s, own) & spans.show();
-        canvas.add_to_batch(
+        shading.add_to_batch(
             s,
             brush,
-            &own_planes,
+            &own_gradients,
             &*spans.0.compress(own),
             bits(own).count_ones() as usize,
         )?;

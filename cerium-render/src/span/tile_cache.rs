@@ -8,7 +8,7 @@ use super::colour::{FRACTION_BITS, TEXEL};
 use super::tiles::Tiles;
 use crate::Wrap;
 use crate::lanes::*;
-use crate::material::Paint;
+use crate::paint::Paint;
 use crate::tapestry::TILE;
 use bytemuck::{Pod, Zeroable};
 use cerium_core::Result;

@@ -1,4 +1,4 @@
-//! The way by which tiles reach the store.
+//! The DMA by which tiles reach the store, for the `tile_cache` and the `window` alike.
 
 use crate::Insight;
 use crate::tapestry::TILE;

@@ -3,10 +3,10 @@
 //! Wrapping is settled as the tiles are copied, so a pixel finds its texel with two shifts and no look-up.
 
 use super::colour::{FRACTION_BITS, TEXEL};
-use super::planes::Plane;
+use super::gradients::Gradient;
 use super::tiles::Tiles;
 use crate::lanes::*;
-use crate::material::Paint;
+use crate::paint::Paint;
 use crate::tapestry::{ReducedCopy, TILE};
 use crate::{Insight, Wrap};
 use bytemuck::{Pod, Zeroable};
@@ -116,7 +116,7 @@ impl Frame {
     /// The frame around a range of u and a range of v, if there is a texture, no shader, and a window can show them.
     #[inline(always)]
     pub fn around(paint: &Paint, scale: i32, ranges: [[f32; 2]; 2]) -> Option<Self> {
-        let copy = (paint.is_textured() && !paint.is_shaded()).then(|| paint.tapestry.copy(scale))?;
+        let copy = (paint.is_textured() && !paint.has_pixel_shader()).then(|| paint.tapestry.copy(scale))?;
         let axes =
             each!(2, |axis| Axis::new(paint.wrap(axis), copy.size[axis], paint.is_bilinear(), ranges[axis])?);
         Some(Self { copy, axes })
@@ -127,13 +127,13 @@ impl Frame {
         (self.axes[0].tiles * self.axes[1].tiles) as usize
     }
 
-    /// From the plane of u or v, over w, to that of the place in the window.
+    /// From the gradient of u or v, over w, to that of the place in the window.
     #[inline(always)]
-    pub fn place<S: Simd>(&self, axis: usize, uv: Plane<S>, over_w: Plane<S>) -> Plane<S> {
+    pub fn place<S: Simd>(&self, axis: usize, uv: Gradient<S>, over_w: Gradient<S>) -> Gradient<S> {
         let (Axis { start, gain, offset, .. }, uv, over_w) =
             (self.axes[axis], [uv.at, uv.dx, uv.dy], [over_w.at, over_w.dx, over_w.dy]);
         let [at, dx, dy] = each!(3, |i| (uv[i] - over_w[i] * start) * gain + over_w[i] * offset);
-        Plane { at, dx, dy }
+        Gradient { at, dx, dy }
     }
 
     /// Turns a strip of places into fixed point, and keeps them in the frame.

@@ -14,8 +14,8 @@ pub struct Easel<'a> {
 }
 
 impl<'a> Easel<'a> {
-    pub fn new(spe: &'a Spe, shelf: Reach<'a, i32>) -> Result<Self> {
-        Ok(Self { lists: spe.alloc_one_stale()?, window: Window::new(spe, shelf)? })
+    pub fn new(spe: &'a Spe, atlas: Reach<'a, i32>) -> Result<Self> {
+        Ok(Self { lists: spe.alloc_one_stale()?, window: Window::new(spe, atlas)? })
     }
 }
 

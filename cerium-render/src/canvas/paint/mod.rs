@@ -21,7 +21,7 @@ const HELPING: usize = 64;
 /// A note for each pixel of a column, which one loop leaves for the next.
 type Column = [i32; REGION * LANES];
 
-/// What a paint task declares: the bins, the marks, the shelf's texels, and its region.
+/// What a paint task declares: the bins, the marks, the atlas's texels, and its region.
 pub type Sources<'a> = (Reach<'a, u32>, Reach<'a, Mark>, Reach<'a, i32>, Rect<'a, u32>);
 
 /// A region's pixels. They come into the store when the first mark needs them.

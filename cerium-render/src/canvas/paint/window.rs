@@ -15,7 +15,7 @@ const TEXELS: usize = (MOST_TILES_A_SIDE * TILE + 2) * MOST_TILES_A_SIDE * TILE 
 
 pub struct Window<'a> {
     spe: &'a Spe<'a>,
-    shelf: Reach<'a, i32>,
+    atlas: Reach<'a, i32>,
     pub texels: &'a mut [i32; TEXELS],
     /// The copy that it shows, by its first tile.
     copy: Option<i32>,
@@ -24,8 +24,8 @@ pub struct Window<'a> {
 }
 
 impl<'a> Window<'a> {
-    pub fn new(spe: &'a Spe, shelf: Reach<'a, i32>) -> Result<Self> {
-        Ok(Self { spe, shelf, texels: spe.alloc_one_stale()?, copy: None, tiles: [IVec2::ZERO; 2] })
+    pub fn new(spe: &'a Spe, atlas: Reach<'a, i32>) -> Result<Self> {
+        Ok(Self { spe, atlas, texels: spe.alloc_one_stale()?, copy: None, tiles: [IVec2::ZERO; 2] })
     }
 
     /// From one row of texels to the next.
@@ -58,7 +58,7 @@ impl<'a> Window<'a> {
             for (across, column) in (first.x..last.x + 1).enumerate() {
                 let tile = (image.first_tile + row * image.tiles_across + column) as usize;
                 let local = &mut self.texels[(down * pitch + across) * TILE..];
-                self.spe.get_2d(self.shelf, tile * TILE * TILE, local, rows)?;
+                self.spe.get_2d(self.atlas, tile * TILE * TILE, local, rows)?;
             }
         }
         Ok(())

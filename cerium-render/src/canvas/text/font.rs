@@ -3,7 +3,7 @@
 use super::kerning::Kerning;
 use super::lines::BOLDER;
 use super::mask::Mask;
-use crate::canvas::shelf::Id;
+use crate::canvas::atlas::Id;
 use crate::{Error, Result};
 use ab_glyph_rasterizer::{Point, Rasterizer, point};
 use glam::{Vec2, vec2};

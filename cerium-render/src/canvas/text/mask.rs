@@ -1,6 +1,6 @@
 //! How much of each pixel a glyph covers.
 
-use crate::canvas::shelf::Extent;
+use crate::canvas::atlas::Extent;
 use crate::tapestry::TILE;
 use glam::Vec2;
 

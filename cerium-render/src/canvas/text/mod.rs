@@ -1,4 +1,4 @@
-//! Text: characters are set in `lines`, and each glyph is drawn once into a `mask` and kept on the shelf.
+//! Text: characters are set in `lines`, and each glyph is drawn once into a `mask` and kept in the atlas.
 //!
 //! Glyphs come from a `font` file, or from the `strokes` of the built-in `alphabet`.
 
@@ -11,8 +11,8 @@ mod strokes;
 
 pub use font::Font;
 
+use super::atlas::Key;
 use super::mark::{Image, Ink, Plate};
-use super::shelf::Label;
 use super::{Align, Canvas};
 use crate::Filter;
 use crate::colour::WHITE;
@@ -123,9 +123,8 @@ impl Canvas {
         let x = (at.x * QUARTERS).round() / QUARTERS;
         let (pixel, shift) = (vec2(x.floor(), at.y.round()), x - x.floor());
         let (font, bold, mask) = (style.font, style.bold, &mut self.typesetter.mask);
-        let label =
-            Label::Glyph { font: font.map(Font::id), glyph, size, shift: (shift * QUARTERS) as u8, bold };
-        let item = self.shelf.item(label, |texels| {
+        let key = Key::Glyph { font: font.map(Font::id), glyph, size, shift: (shift * QUARTERS) as u8, bold };
+        let item = self.atlas.item(key, |texels| {
             let size = f32::from(size) / QUARTERS;
             match font {
                 Some(font) => font.draw(glyph, size, shift, bold, mask),

@@ -1,12 +1,10 @@
-//! Hands a batch to its material's pixel shader, and reads textures for that and for the sky.
+//! Reads a texture at any places, through the tile cache. Pixel shaders and the sky need that.
 
 use super::colour::Colours;
 use super::tile_cache::TileCache;
 use super::tiles::Tiles;
-use super::{Canvas, borrow_room};
 use crate::lanes::*;
-use crate::material::Paint;
-use crate::shader::pixel::Work;
+use crate::paint::Paint;
 use bytemuck::{Pod, Zeroable};
 use cerium_core::Result;
 
@@ -54,21 +52,3 @@ pub fn read<S: Simd>(
 /// Reads a paint's texture at the first line of a probe. It is called, not inlined, so that a game does not
 /// compile the tile cache again for each of its shaders.
 pub type Reader<'a> = dyn FnMut(&Paint, &mut Probe, &mut Line) + 'a;
-
-/// Lets the shader change the colours of a batch that is textured and lit.
-#[inline(never)]
-pub fn run<S: Simd>(s: S, canvas: &mut Canvas) -> Result {
-    let Canvas { batch, tile_cache, window, tiles, shot, origin, .. } = canvas;
-    let ((surface, colours), mut outcome) = (batch.open(), Ok(()));
-    let Some(shader) = shot.pixel_shaders.get(surface.paint.pixel_shader) else { return Ok(()) };
-    let read = &mut |paint: &Paint, probe: &mut Probe, texels: &mut Line| {
-        if let Err(error) = read(s, (tile_cache, *tiles), paint, probe, texels) {
-            outcome = Err(error);
-        }
-    };
-    (shader.shade)(
-        s.level(),
-        Work { surface, colours, origin: *origin, shot, probe: borrow_room(*window), read },
-    );
-    outcome
-}

@@ -1,6 +1,6 @@
-//! Set-up: turns the numbers at a polygon's corners into planes, which give them at any pixel.
+//! Set-up: the numbers at a polygon's corners in, *gradients* out, which give those numbers at any pixel.
 //!
-//! Only a number divided by w is linear across the screen. So a pixel divides each plane by the plane of 1 / w.
+//! Only a number divided by w is linear across the screen. So a pixel divides each gradient by that of 1 / w.
 
 use crate::fill_rule::{SUBPIXELS, Triangles};
 use crate::lanes::*;
@@ -11,17 +11,17 @@ pub const OVER_W: usize = 1;
 pub const UV: usize = 2;
 pub const TINT: usize = 4;
 pub const NORMAL: usize = TINT + 4;
-pub const PLANES: usize = NORMAL + 3;
+pub const GRADIENTS: usize = NORMAL + 3;
 
 /// A number that is `at + dy * y + dx * x` at pixel `(x, y)` of the region.
 #[derive(Clone, Copy)]
-pub struct Plane<S: Simd> {
+pub struct Gradient<S: Simd> {
     pub at: Floats<S>,
     pub dx: Floats<S>,
     pub dy: Floats<S>,
 }
 
-impl<S: Simd> Plane<S> {
+impl<S: Simd> Gradient<S> {
     #[inline(always)]
     pub fn on_row(&self, y: Floats<S>) -> Floats<S> {
         self.at + self.dy * y
@@ -33,34 +33,34 @@ impl<S: Simd> Plane<S> {
     }
 }
 
-/// The planes of up to sixteen polygons.
+/// The gradients of up to sixteen polygons.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub struct Planes([[Line; 3]; PLANES]);
+pub struct Gradients([[Line; 3]; GRADIENTS]);
 
-impl Planes {
-    /// Sets one plane of a strip of polygons.
+impl Gradients {
+    /// Sets one gradient of a strip of polygons.
     #[inline(always)]
-    pub fn set<S: Simd>(&mut self, which: usize, plane: Plane<S>) {
-        each!(3, |i| store_strip::<S>(&mut self.0[which][i], [plane.at, plane.dx, plane.dy][i]));
+    pub fn set<S: Simd>(&mut self, which: usize, gradient: Gradient<S>) {
+        each!(3, |i| store_strip::<S>(&mut self.0[which][i], [gradient.at, gradient.dx, gradient.dy][i]));
     }
 
-    /// For each lane, a plane of the polygon that it names in the first strip.
+    /// For each lane, a gradient of the polygon that it names in the first strip.
     #[inline(always)]
-    pub fn pick<S: Simd>(&self, which: usize, polygons: Ints<S>) -> Plane<S> {
+    pub fn pick<S: Simd>(&self, which: usize, polygons: Ints<S>) -> Gradient<S> {
         let [at, dx, dy] =
             each!(3, |i| pick(load_strip(polygons.simd, &self.0[which][i]), polygons).bitcast());
-        Plane { at, dx, dy }
+        Gradient { at, dx, dy }
     }
 
-    /// One polygon's plane in every lane.
+    /// One polygon's gradient in every lane.
     #[inline(always)]
-    pub fn splat<S: Simd>(&self, s: S, which: usize, polygon: usize) -> Plane<S> {
+    pub fn splat<S: Simd>(&self, s: S, which: usize, polygon: usize) -> Gradient<S> {
         let [at, dx, dy] = each!(3, |i| int(s, self.0[which][i][polygon % LANES]).bitcast());
-        Plane { at, dx, dy }
+        Gradient { at, dx, dy }
     }
 
-    /// Copies the first `count` planes of one polygon.
+    /// Copies the first `count` gradients of one polygon.
     #[inline(always)]
     pub fn copy_polygon(&mut self, to: usize, other: &Self, from: usize, count: usize) {
         for (mine, theirs) in self.0[..count].as_flattened_mut().iter_mut().zip(other.0.as_flattened()) {
@@ -69,7 +69,7 @@ impl Planes {
     }
 }
 
-/// The part of set-up that all of a triangle's planes share.
+/// The part of set-up that all of a triangle's gradients share.
 #[derive(Clone, Copy)]
 pub struct Slopes<S: Simd> {
     /// The first corner, in pixels.
@@ -89,10 +89,10 @@ impl<S: Simd> Slopes<S> {
         }
     }
 
-    /// The plane through a number at each corner.
+    /// The gradient through a number at each corner.
     #[inline(always)]
-    pub fn plane(&self, [a, b, c]: [Floats<S>; 3]) -> Plane<S> {
+    pub fn gradient(&self, [a, b, c]: [Floats<S>; 3]) -> Gradient<S> {
         let [dx, dy] = each!(2, |axis| (b - a) * self.shares[axis][0] + (c - a) * self.shares[axis][1]);
-        Plane { at: a - dx * self.origin[0] - dy * self.origin[1], dx, dy }
+        Gradient { at: a - dx * self.origin[0] - dy * self.origin[1], dx, dy }
     }
 }

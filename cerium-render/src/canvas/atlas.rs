@@ -6,12 +6,12 @@ use cerium_core::{Buffer, TaskManager};
 use foldhash::HashMap;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-/// The shelf is emptied once it holds this many texels (16 MB) beyond those of the last list of marks.
+/// The atlas is emptied once it holds this many texels (16 MB) beyond those of the last list of marks.
 const MOST_IDLE_TEXELS: usize = 4 << 20;
 
-/// Names a thing on the shelf.
+/// Names a thing in the atlas.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Label {
+pub enum Key {
     Sprite(Id),
     /// The size and the shift to the right are in quarters of a pixel.
     Glyph {
@@ -51,8 +51,8 @@ pub struct Item {
 }
 
 #[derive(Default)]
-pub struct Shelf {
-    items: HashMap<Label, Item>,
+pub struct Atlas {
+    items: HashMap<Key, Item>,
     /// How many texels the SPEs reach already.
     delivered: usize,
     /// The texels that follow those.
@@ -63,11 +63,11 @@ pub struct Shelf {
     in_use: usize,
 }
 
-impl Shelf {
+impl Atlas {
     /// Finds an item. If it is missing, `make` adds its tiles to the end of a list of texels.
     #[inline]
-    pub fn item(&mut self, label: Label, make: impl FnOnce(&mut Vec<i32>) -> Extent) -> Item {
-        let item = self.items.entry(label).or_insert_with(|| {
+    pub fn item(&mut self, key: Key, make: impl FnOnce(&mut Vec<i32>) -> Extent) -> Item {
+        let item = self.items.entry(key).or_insert_with(|| {
             let start = self.fresh.len();
             let extent = make(&mut self.fresh);
             // Even a blank takes a tile, so that the limit on texels bounds the items too.
@@ -81,7 +81,7 @@ impl Shelf {
         *item
     }
 
-    /// Starts a new list of marks. What it needs of an emptied shelf comes back as it is asked for.
+    /// Starts a new list of marks. What it needs of an emptied atlas comes back as it is asked for.
     pub fn tidy(&mut self) {
         if self.delivered + self.fresh.len() > self.in_use + MOST_IDLE_TEXELS {
             self.items.clear();
@@ -110,19 +110,19 @@ mod tests {
 
     #[test]
     fn it_keeps_what_is_in_use_and_only_so_much_else() {
-        let (mut shelf, lasting, mut made) = (Shelf::default(), Label::Sprite(Id::unique()), 0);
+        let (mut atlas, lasting, mut made) = (Atlas::default(), Key::Sprite(Id::unique()), 0);
         let add = |texels: &mut Vec<i32>, count: usize| {
             texels.resize(texels.len() + count, 0);
             Extent::default()
         };
         for _ in 0..40 {
-            shelf.item(lasting, |texels| {
+            atlas.item(lasting, |texels| {
                 made += 1;
                 add(texels, 2 * MOST_IDLE_TEXELS)
             });
-            shelf.item(Label::Sprite(Id::unique()), |texels| add(texels, MOST_IDLE_TEXELS / 8));
-            shelf.tidy();
-            assert!(shelf.fresh.len() <= MOST_IDLE_TEXELS * 25 / 8);
+            atlas.item(Key::Sprite(Id::unique()), |texels| add(texels, MOST_IDLE_TEXELS / 8));
+            atlas.tidy();
+            assert!(atlas.fresh.len() <= MOST_IDLE_TEXELS * 25 / 8);
         }
         assert_eq!(made, 4);
     }

@@ -1,6 +1,6 @@
 //! Lines and points. Each becomes a quad that is one pixel wide on the screen, and goes on as two triangles.
 //!
-//! A *stroke* is a line, or a point taken as a line from a vertex to itself.
+//! A *hairline* is a line, or a point taken as a line from a vertex to itself.
 
 use super::vertices::Vertices;
 use crate::fill_rule::SUBPIXELS;
@@ -12,7 +12,7 @@ const HALF_PIXEL: f32 = (SUBPIXELS / 2) as f32;
 /// How far past the picture's border a line is cut, in subpixels. Its end must not show.
 const MARGIN: i32 = 2 * SUBPIXELS;
 
-/// Turns sixteen strokes into a meshlet, with a line of vertices for each corner of the quads.
+/// Turns sixteen hairlines into a meshlet, with a line of vertices for each corner of the quads.
 /// Returns its triangles.
 #[inline(always)]
 pub fn widen<S: Simd>(
@@ -20,15 +20,16 @@ pub fn widen<S: Simd>(
     view: &View,
     varyings: Varyings,
     from: &Vertices,
-    strokes: &Line,
+    hairlines: &Line,
     to: &mut Vertices,
 ) -> [Line; 2] {
-    let (zero, clip) = (float(s, 0.0), look_up(s, each!(3, |axis| from.clip[axis].as_flattened()), strokes));
+    let (zero, clip) =
+        (float(s, 0.0), look_up(s, each!(3, |axis| from.clip[axis].as_flattened()), hairlines));
     let clip = each!(2, |end| each!(3, |axis| clip[axis][end].bitcast::<Floats<S>>()));
     let limits = each!(2, |axis| (view.half(axis) + MARGIN) as f32);
 
     // The share of its length that each end must give up, to lie before the near plane and near the picture.
-    let (mut cuts, mut shows) = ([zero; 2], !load(s, strokes).simd_eq(0));
+    let (mut cuts, mut shows) = ([zero; 2], !load(s, hairlines).simd_eq(0));
     for plane in 0..5 {
         let clearances = each!(2, |end| match plane {
             0 => clip[end][2] - view.near,
@@ -62,7 +63,7 @@ pub fn widen<S: Simd>(
         store::<S>(&mut to.clip[2][corner], distances[end]);
     }
     for plane in VARYINGS..varyings.end() {
-        let [values] = look_up(s, [from.planes[plane].as_flattened()], strokes);
+        let [values] = look_up(s, [from.planes[plane].as_flattened()], hairlines);
         let values = shortened(each!(2, |end| values[end].bitcast()), cuts);
         each!(4, |corner| store::<S>(&mut to.planes[plane][corner], values[corner / 2]));
     }
@@ -75,9 +76,9 @@ pub fn widen<S: Simd>(
 #[inline(always)]
 pub fn quads<S: Simd>(s: S, shows: Mask<S>) -> [Line; 2] {
     each!(2, |half| {
-        let (stroke, second) = ((lane_numbers(s) >> 1) + 8 * half as i32, (lane_numbers(s) & 1).simd_eq(1));
+        let (hairline, second) = ((lane_numbers(s) >> 1) + 8 * half as i32, (lane_numbers(s) & 1).simd_eq(1));
         let quad = second.select(int(s, 48 | 32 << 8 | 16 << 16), int(s, 16 << 8 | 32 << 16));
-        *((quad + stroke * 0x01_0101) & pick(shows.select(int(s, -1), int(s, 0)), stroke))
+        *((quad + hairline * 0x01_0101) & pick(shows.select(int(s, -1), int(s, 0)), hairline))
     })
 }
 
