@@ -99,6 +99,7 @@ pub fn task<S: Simd>(
                 continue;
             }
             sights[first + lane] = if local.paint.coat() == Coat::Blend {
+                let draw = if local.paint.is_billboard() { &shot.facing_camera(draw) } else { draw };
                 let centre = world_centre(s, spe, meshes, local, draw, &summary)?;
                 Sight::new(index, view.world_to_clip.transform_point3(centre).z, true, summary.in_order)
             } else {
@@ -120,7 +121,8 @@ fn reshape_boxes(spe: &Spe, shot: &Shot, meshes: &Meshes, local: &mut Local, dra
             margin *= (draw.world().matrix3.abs() * Vec3::ONE).max_element().max(1.0);
         }
         summary.reach = summary.reach.map(|reach| reach + margin);
-        if local.paint.is_billboard() {
+        // Joints alone place a skinned mesh, so no camera turns it.
+        if local.paint.is_billboard() && !(draw.first_joint().is_some() && summary.envelope.joints > 0) {
             // A posed box is in the world already, so it is turned back first.
             let before = if draw.is_posed() { draw.world().inverse() } else { Affine3A::IDENTITY };
             let (centre, reach) = (Vec3::from(summary.centre), Vec3::from(summary.reach));

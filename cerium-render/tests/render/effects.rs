@@ -146,6 +146,31 @@ fn a_billboard_faces_the_camera_from_anywhere() {
 }
 
 #[test]
+fn a_billboard_blends_in_the_turn_of_where_it_shows() {
+    let mut stage = wall(plain(0x0000ff).blended());
+    let ahead = Mesh::quad(Vec2::splat(10.0)).moved(5.0 * Vec3::Z);
+    stage.objects.push(object(ahead, Material { billboard: true, ..plain(0xff0000).blended() }));
+    for turn in [0.0, 3.0] {
+        stage.objects[1].world = Affine3A::from_rotation_y(turn);
+        assert_eq!(stage.pixels()[0], 0xff0000, "turned by {turn}");
+    }
+}
+
+#[test]
+fn a_skinned_billboard_shows_where_its_joints_put_it() {
+    let mesh = Mesh { influences: vec![Influence { joint: 0, weight: 1.0 }; 4], ..grid(1, 1) };
+    let mut stage = Stage::new(80, 70);
+    let (world, material) = (Affine3A::from_rotation_z(3.0), Material { billboard: true, ..plain(0xffffff) });
+    stage.objects.push(Object { world, ..object(mesh, material) });
+    let mut rig = Rig::new(&stage);
+    let joint = Affine3A::from_translation(vec3(40.0, -35.0, 0.0));
+    rig.tasks.extend(rig.renderer.joints(), &[joint.into()]).unwrap();
+    let draw = &mut rig.tasks.write(rig.draws).unwrap()[0];
+    *draw = draw.skinned(0);
+    assert_eq!(rig.draw(&stage)[35 * 80 + 40], 0xffffff);
+}
+
+#[test]
 fn a_vertex_shader_brings_a_mesh_into_sight_and_colours_it() {
     let mut stage = wall(Material { knobs: Vec4::X, ..plain(0xffffff) }.with_vertex_shader::<Slide>());
     stage.objects[0].world *= Affine3A::from_translation(-9.0 * Vec3::X);
