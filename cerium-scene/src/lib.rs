@@ -2,7 +2,8 @@
 //!
 //! A file becomes a [`Model`], which is plain data. A [`Scene`] takes models and single nodes. Each frame
 //! its *animate* tasks pose the nodes that have keys, its *place* tasks write the draw list's entries for
-//! the nodes that moved, and the renderer draws that list. docs/scenes.md covers clips, skins and lights.
+//! the nodes that moved, and the renderer draws that list. docs/scenes.md covers clips, skins and lights,
+//! and docs/architecture.md lists the files to read.
 //!
 //! ```
 //! use cerium_core::TaskManager;

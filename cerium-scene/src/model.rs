@@ -1,4 +1,4 @@
-//! A file's content as plain data, before it joins a scene.
+//! A file's content as plain data. `formats` makes it, and `scene::models` takes it into a scene.
 
 use std::ops::Range;
 

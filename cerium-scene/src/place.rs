@@ -1,4 +1,4 @@
-//! The place task: a batch of nodes in, their entries of the draw list out.
+//! The place task: a batch of nodes in, their entries of the draw list out. `scene::stepping` draws that list.
 //!
 //! A parent earlier in the same batch has just been placed. For any other the task gets the
 //! chain of ancestors and multiplies it out again. That little extra work means that no batch waits

@@ -1,19 +1,19 @@
 //! Files in, [`Model`] out. A loader trusts nothing that it reads.
+//!
+//! A file's first bytes choose `xml`, `gltf` or `obj`. `scene::models` then hands the model to the renderer.
 
 mod gltf;
 mod hierarchy;
+pub(crate) mod image_file;
 mod obj;
 mod source;
+mod text;
 mod whole;
 mod xml;
 
-use std::borrow::Cow;
 use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use base64::Engine;
-use base64::engine::general_purpose::STANDARD_PAD_INDIFFERENT;
-use encoding_rs::Encoding;
 use rayon::prelude::*;
 
 pub(crate) use self::source::Source;
@@ -92,31 +92,6 @@ pub(crate) fn in_parallel<T: Sync, U: Send, E: Send>(
         Some(outcome)
     };
     items.par_iter().enumerate().map(attempt).collect::<Vec<_>>().into_iter().flatten().collect()
-}
-
-/// A byte-order mark overrides `encoding`.
-fn text<'a>(bytes: &'a [u8], encoding: &'static Encoding) -> Result<Cow<'a, str>, Fault> {
-    let (text, encoding, malformed) = encoding.decode(bytes);
-    if malformed {
-        let offset = text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0);
-        let cause = format!("the text is not valid {}; save the file as UTF-8", encoding.name());
-        return Err(Fault::new(cause).at(line(&text, offset)));
-    }
-    Ok(text)
-}
-
-/// Names the line that holds a byte. It counts from the top, so it is for messages only.
-fn line(text: &str, offset: usize) -> String {
-    let before = &text.as_bytes()[..offset.min(text.len())];
-    let count = |end: u8| memchr::memchr_iter(end, before).count();
-    format!("line {}", 1 + count(b'\n').max(count(b'\r')))
-}
-
-fn base64(text: &str) -> Result<Vec<u8>, Fault> {
-    let packed = || text.split_ascii_whitespace().collect::<String>();
-    let decoded =
-        STANDARD_PAD_INDIFFERENT.decode(text).or_else(|_| STANDARD_PAD_INDIFFERENT.decode(packed()));
-    decoded.or_else(|error| refuse!("the data is not base64: {error}"))
 }
 
 #[cfg(test)]

@@ -4,6 +4,7 @@ mod acting;
 mod colliding;
 mod copies;
 mod looks;
+mod models;
 mod nodes;
 mod playing;
 mod stepping;
@@ -16,10 +17,11 @@ use cerium_render::{
 };
 use glam::Affine3A;
 
-pub use self::copies::ModelId;
-use self::copies::{Copies, Held};
+use self::copies::Copies;
 use self::looks::Looks;
 pub use self::looks::{Burst, ParticlesId};
+use self::models::Held;
+pub use self::models::ModelId;
 pub use self::nodes::Node;
 use self::nodes::Record;
 pub use self::playing::ClipChoice;
@@ -150,12 +152,6 @@ impl Scene {
         let meshlets = Meshlets::for_alpha(mesh, material.alpha)?;
         let material = self.renderer.add_material(&mut self.tasks, material)?;
         self.shape(mesh, &meshlets, material)
-    }
-
-    /// Adds a mesh that shares another shape's material. A crowd of small things draws quicker with only one.
-    pub fn add_shape_like(&mut self, mesh: &Mesh, other: Shape) -> Result<Shape> {
-        let meshlets = Meshlets::for_alpha(mesh, self.material(other)?.alpha)?;
-        self.shape(mesh, &meshlets, other.material)
     }
 
     /// Adds a mesh, and a node at the origin that shows it. It takes a colour, a texture or a whole [`Material`].

@@ -115,7 +115,7 @@ fn each_fault_is_named_with_its_place() {
         ("size=\"4\"", "size=\"40000000\"", &["Flag", "morph targets", "limit"]),
         ("size=\"4\"", "size=\"4000000000\"", &["Flag", "limit"]),
         ("size=\"4\"", "", &["Flag", "12 numbers"]),
-        ("1 0</joint>", "2 0</joint>", &["Flag", "a joint is 2", "only 2"]),
+        ("1 0</joint>", "2 0</joint>", &["Flag", "uses joint 2", "only 2"]),
         ("1 0</joint>", "</joint>", &["<joint>", "equally many"]),
         ("1 0</weight>", "</weight>", &["<weight>", "6 numbers", "4 times 2"]),
         ("0 0 2  0 0 0<", "0 0 2<", &["Flag", "<morph> on line 17", "9 numbers"]),

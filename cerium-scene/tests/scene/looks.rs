@@ -62,16 +62,6 @@ fn a_changed_shape_has_new_bounds_and_a_new_colour() {
 }
 
 #[test]
-fn a_shape_like_another_shares_its_material() {
-    let mut scene = scene();
-    let first = shape(&mut scene);
-    let second = scene.add_shape_like(&Mesh::cube(1.0), first).unwrap();
-    scene.spawn(Node::showing(second)).unwrap();
-    scene.set_material(first, &Material::coloured(BLUE).unlit()).unwrap();
-    assert_eq!(picture(&mut scene)[MIDDLE], 0x2d6ee6);
-}
-
-#[test]
 fn a_texture_that_is_drawn_to_shows_the_picture_upright() {
     let mut scene = scene();
     let sail = scene.spawn_mesh(&triangle().moved(vec3(2.0, 1.0, 0.0)), RED).unwrap();

@@ -10,9 +10,10 @@ use gltf::json::{self, Index, Root};
 
 use super::parse::parse;
 use crate::error::{At, Fault, refuse};
+use crate::formats::Source;
+use crate::formats::image_file::ImageFile;
 use crate::formats::source::unescape;
-use crate::formats::{Source, base64, text};
-use crate::texture::ImageFile;
+use crate::formats::text::{base64, text};
 
 pub struct Document<'a> {
     pub root: Root,

@@ -1,4 +1,7 @@
-//! glTF 2.0 and GLB. Only what its scenes show is read.
+//! glTF 2.0 and GLB in, a model out. Only what its scenes show is read.
+//!
+//! Reading opens the [document], orders its [tree] of nodes, and notes what each [node] shows. Only then does it
+//! read the images, the clips and each [mesh], side by side. A triangle comes in through [mesh], from an [accessor].
 
 mod accessor;
 mod animation;
@@ -20,7 +23,7 @@ use self::mesh::{Mapping, Size};
 use self::tree::Tree;
 use super::{Source, in_parallel};
 use crate::error::{At, Fault, refuse};
-use crate::texture::decode_distinct;
+use crate::formats::image_file::decode_distinct;
 use crate::{Clip, Model, ModelNode, Paint, Primitive, Skin, Texture, limits};
 
 pub fn load_binary(bytes: &[u8], source: &Source) -> Result<Model, Fault> {

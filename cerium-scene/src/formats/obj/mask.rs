@@ -7,7 +7,7 @@ use image::imageops::{FilterType, resize};
 use image::{GrayImage, ImageFormat, Luma, Rgba, RgbaImage};
 
 use crate::error::{At, Fault};
-use crate::texture::{ImageFile, pixels};
+use crate::formats::image_file::{ImageFile, pixels};
 
 /// One file with the colours of `image`, else white, and the alpha that `mask` gives. Also says how to draw it.
 pub fn apply<'a>(image: Option<ImageFile<'a>>, mask: ImageFile) -> Result<(ImageFile<'a>, Alpha), Fault> {

@@ -10,9 +10,9 @@ use super::mask;
 use super::mtl::{self, Entry, Map};
 use super::statement::{Words, shown};
 use crate::error::{At, Fault};
+use crate::formats::image_file::{self, ImageFile, decode_distinct};
 use crate::formats::source::unescape;
 use crate::formats::{Source, in_parallel};
-use crate::texture::{self, ImageFile, decode_distinct};
 use crate::{Model, Paint};
 
 /// The materials of all an OBJ's MTL files.
@@ -159,7 +159,7 @@ impl<'a> Library<'a> {
             };
             let bytes = self.source.read(&path).at(|| path.display())?;
             let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-            if texture::format(&name, &bytes).is_none() {
+            if image_file::format(&name, &bytes).is_none() {
                 omissions.push(format!("the texture {name:?} is not PNG, JPEG, BMP or TGA, so {INSTEAD}"));
                 return Ok(None);
             }

@@ -8,7 +8,7 @@ use encoding_rs::{Encoding, UTF_8};
 use memchr::memchr2;
 
 use crate::error::{Fault, refuse};
-use crate::formats::{line, text};
+use crate::formats::text::{line, text};
 
 /// The bytes after any byte-order mark, in an encoding that keeps ASCII as it is.
 pub fn plain(bytes: &[u8]) -> Result<Cow<'_, [u8]>, Fault> {

@@ -13,7 +13,7 @@ use quick_xml::{Reader, XmlVersion};
 use super::scan::{Entry, Scan, resolve, with_causes};
 use super::tag::Tag;
 use crate::error::{Fault, refuse};
-use crate::formats::line;
+use crate::formats::text::line;
 use crate::limits;
 
 pub struct Tree<'a> {

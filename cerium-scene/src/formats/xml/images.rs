@@ -8,8 +8,9 @@ use foldhash::HashMap;
 use super::element::Element;
 use super::tag::Tag;
 use crate::error::{Fault, refuse};
-use crate::formats::{base64, in_parallel};
-use crate::texture::ImageFile;
+use crate::formats::image_file::ImageFile;
+use crate::formats::in_parallel;
+use crate::formats::text::base64;
 
 /// The distinct images that a file shows, not yet decoded.
 #[derive(Default)]

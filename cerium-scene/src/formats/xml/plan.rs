@@ -12,7 +12,7 @@ use crate::error::{Fault, refuse};
 use crate::{ModelNode, limits};
 
 /// The nodes, and the geometry that is still to be read.
-pub struct Layout<'a> {
+pub struct Plan<'a> {
     pub nodes: Vec<ModelNode>,
     /// One for each primitive: the parts of every `<mesh>`, then the surfaces that have their own geometry.
     pub parts: Vec<Element<'a>>,
@@ -28,7 +28,7 @@ struct Shared<'a> {
     skins: Names<'a>,
 }
 
-impl<'a> Layout<'a> {
+impl<'a> Plan<'a> {
     pub fn new(
         [surfaces, meshes, skins]: [&[Element<'a>]; 3],
         family: &Family,
@@ -49,10 +49,9 @@ impl<'a> Layout<'a> {
             Shared { meshes: Names::by_id("mesh", meshes), ranges, skins: Names::by_id("skin", skins) };
 
         let element = |node: usize| surfaces[family.visits[node].node];
-        let (mut nodes, own_sizes) = fill(surfaces.len(), |index, node: &mut ModelNode, size| {
+        let (mut nodes, own_sizes) = fill(surfaces.len(), |index, node: &mut ModelNode| {
             node.parent = family.visits[index].parent;
-            *size = element(index).read(|surface| shared.read(surface, version, node))?;
-            Ok(())
+            element(index).read(|surface| shared.read(surface, version, node))
         })?;
         for (index, size) in own_sizes.into_iter().enumerate().filter(|&(_, size)| size > 0) {
             nodes[index].primitives = parts.len()..parts.len() + 1;
