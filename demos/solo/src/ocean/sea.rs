@@ -5,6 +5,7 @@
 
 use std::collections::VecDeque;
 use std::f32::consts::TAU;
+use std::ops::{Add, Mul};
 
 use cerium::prelude::*;
 
@@ -26,10 +27,45 @@ const TRAINS: [(f32, f32, Vec2); 8] = [
 const WAKE: usize = 64;
 const STEPS_A_PLACE: u32 = 4;
 
-/// How a train's phase grows along the water, and with time.
-#[inline(always)]
-fn rates(length: f32, way: Vec2) -> (Vec2, f32) {
-    (way * TAU / length, -(9.81 * TAU / length).sqrt())
+/// One number for the game, or sixteen for the shader.
+trait Number:
+    Copy + Add<Output = Self> + Add<f32, Output = Self> + Mul<Output = Self> + Mul<f32, Output = Self>
+{
+    fn sine(self) -> Self;
+}
+
+impl Number for f32 {
+    fn sine(self) -> Self {
+        Vec2::from_angle(self).y
+    }
+}
+
+impl<S: Simd> Number for Float<S> {
+    #[inline(always)]
+    fn sine(self) -> Self {
+        self.sin()
+    }
+}
+
+/// One train's wave, at a place and a time.
+struct Wave<N> {
+    /// How its phase grows along the water.
+    along: Vec2,
+    phase: N,
+    /// From 0 in a trough to 1 on a crest.
+    crest: N,
+    /// Above the calm sea, in the train's heights. Crests are sharper than troughs.
+    rise: N,
+}
+
+impl<N: Number> Wave<N> {
+    #[inline(always)]
+    fn new(length: f32, way: Vec2, [x, z]: [N; 2], time: f32) -> Self {
+        let (along, pace) = (way * TAU / length, -(9.81 * TAU / length).sqrt());
+        let phase = x * along.x + z * along.y + time * pace;
+        let crest = phase.sine() * 0.5 + 0.5;
+        Self { along, phase, crest, rise: crest * crest * 2.0 + -0.75 }
+    }
 }
 
 pub struct Sea {
@@ -63,11 +99,8 @@ impl Sea {
     }
 
     pub fn height(&self, at: Vec2) -> f32 {
-        let heights = TRAINS.map(|(length, height, way)| {
-            let (along, pace) = rates(length, way);
-            let crest = Vec2::from_angle(at.dot(along) + self.time * pace).y * 0.5 + 0.5;
-            (crest * crest * 2.0 - 0.75) * height
-        });
+        let heights =
+            TRAINS.map(|(length, height, way)| Wave::new(length, way, [at.x, at.y], self.time).rise * height);
         heights.iter().sum::<f32>() * self.swell
     }
 
@@ -122,12 +155,10 @@ impl VertexShader for Waves {
         let (at, distance) = (vertex.in_world, vertex.position.length());
         vertex.normal = vertex.normal.like(Vec3::Y);
         for (length, height, way) in TRAINS {
-            let (along, pace) = rates(length, way);
-            let phase = at.x * along.x + at.z * along.y + vertex.time * pace;
+            let Wave { along, phase, crest, rise } = Wave::new(length, way, [at.x, at.z], vertex.time);
             // Far off, the disc is too coarse to hold a short wave.
             let height = distance.smoothstep(8.0 * length, 3.0 * length) * height * vertex.knobs.x;
-            let crest = phase.sin() * 0.5 + 0.5;
-            vertex.position.y += (crest * crest * 2.0 - 0.75) * height;
+            vertex.position.y += rise * height;
             let slope = crest * phase.cos() * height * 2.0;
             vertex.normal -= Float3::new(slope * along.x, 0.0, slope * along.y);
         }
