@@ -2,16 +2,17 @@
 //!
 //! Take the points as a square. Transform its columns, turn each point by a twiddle, transpose, and transform
 //! the columns again. A strip of columns fits a store, and one 2D transfer moves it.
-#![allow(missing_docs, reason = "items are public only so that the benchmarks can share them")]
 
 use std::f64::consts::TAU;
 
 use cerium_core::{Buffer, Result, TaskManager};
 
+/// The real part, and the imaginary.
 pub type Complex = [f32; 2];
 
 /// How many columns are transformed together.
 pub const STRIP: usize = 16;
+/// One row of a strip.
 pub type Row = [Complex; STRIP];
 
 fn times([a, b]: Complex, [c, d]: Complex) -> Complex {
@@ -40,6 +41,7 @@ pub fn transform(side: usize, roots: &[Complex], mut pair: impl FnMut(usize, usi
     }
 }
 
+/// Turns `lower` by `root`, and leaves the sum of the two rows in `upper` and their difference in `lower`.
 #[inline]
 pub fn butterfly(upper: &mut Row, lower: &mut Row, root: Complex) {
     for (upper, lower) in upper.iter_mut().zip(lower) {

@@ -1,7 +1,6 @@
 //! Lists the primes below a limit with a segmented sieve: `cargo run --release --example primes`.
 //!
 //! Nobody knows beforehand how many primes a segment holds, so each instance appends pages of them.
-#![allow(missing_docs, reason = "items are public only so that the benchmarks can share them")]
 
 use cerium_core::{AppendBuffer, Result, TaskManager};
 

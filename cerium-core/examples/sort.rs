@@ -2,12 +2,12 @@
 //!
 //! First each chunk is sorted. Then each pass merges pairs of sorted runs. An instance makes one chunk of the
 //! output, so even the last merge keeps every SPE busy.
-#![allow(missing_docs, reason = "items are public only so that the benchmarks can share them")]
 
 use std::ops::Range;
 
 use cerium_core::{Buffer, Reach, ReachMut, Result, Spe, TaskManager};
 
+/// How many numbers one instance sorts, or merges.
 pub const CHUNK: usize = 16 * 1024;
 const BLOCK: usize = 256;
 

@@ -1,14 +1,15 @@
 //! Counts the lines and words of a file of any size: `cargo run --release --example word_count FILE`.
 //!
 //! Each instance streams one stripe of the text through its store, double-buffered.
-#![allow(missing_docs, reason = "items are public only so that the benchmarks can share them")]
 
 use bytemuck::{Pod, Zeroable};
 use cerium_core::{Buffer, Result, TaskManager};
 
+/// How many bytes one instance counts.
 pub const STRIPE: usize = 256 * 1024;
 const BLOCK: usize = 2048;
 
+/// The lines and words of some text.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
 #[repr(C)]
 pub struct Counts {
@@ -17,6 +18,7 @@ pub struct Counts {
 }
 
 impl Counts {
+    /// Those of both texts.
     pub fn plus(self, other: Self) -> Self {
         Self { lines: self.lines + other.lines, words: self.words + other.words }
     }
@@ -40,6 +42,7 @@ pub fn count(before: u8, text: &[u8]) -> Counts {
     counts
 }
 
+/// Counts all of `text`, a stripe to each instance.
 pub fn word_count(manager: &mut TaskManager, text: Buffer<u8>) -> Result<Counts> {
     let stripes = manager.len(text)?.div_ceil(STRIPE);
     let counts = manager.buffer::<Counts>(stripes);

@@ -26,70 +26,138 @@ pub struct Culprit {
 /// The cause of an [`Error`]. Offsets and lengths count elements, unless they say bytes.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
-#[allow(missing_docs, reason = "each variant's message explains it and its fields")]
 pub enum Fault {
+    /// A body asked for more of the local store than is left.
     #[error("asked for {wanted} bytes of local store, with {used} of {LOCAL_STORE_BYTES} in use")]
-    StoreOverflow { wanted: usize, used: usize },
+    StoreOverflow {
+        /// The bytes that it asked for.
+        wanted: usize,
+        /// The bytes that were taken.
+        used: usize,
+    },
+    /// A task's staged ranges do not fit a local store.
     #[error(
         "stages {bytes} bytes, but a local store holds {LOCAL_STORE_BYTES}; \
          split the range into chunks, or declare it reachable"
     )]
-    StagedTooLarge { bytes: usize },
+    StagedTooLarge {
+        /// Their size in all.
+        bytes: usize,
+    },
+    /// A declared range lies outside its buffer.
     #[error("{start}..{end} is outside a buffer of {len} elements")]
-    OutsideBuffer { start: usize, end: usize, len: usize },
+    OutsideBuffer {
+        /// Where the range starts.
+        start: usize,
+        /// Where it ends.
+        end: usize,
+        /// The buffer's length.
+        len: usize,
+    },
+    /// A transfer lies outside the range that its task declared.
     #[error("reached for {start}..{end}, outside the {len} elements that it declared")]
-    OutsideReach { start: usize, end: usize, len: usize },
+    OutsideReach {
+        /// Where the transfer starts.
+        start: usize,
+        /// Where it ends.
+        end: usize,
+        /// The range's length.
+        len: usize,
+    },
+    /// A transfer's block in the store is too short for it.
     #[error("a transfer needs {needed} elements on its local side, and has {len}")]
-    LocalTooShort { needed: usize, len: usize },
+    LocalTooShort {
+        /// What it needs.
+        needed: usize,
+        /// The block's length.
+        len: usize,
+    },
+    /// A transfer's block lies on the stack or the heap.
     #[error("the local side of a transfer is not in the local store; take it from `Spe::alloc`")]
     NotInStore,
+    /// All instances of an array would write one range.
     #[error("every instance would write the same range; give each its own with `chunks` or `grid`")]
     SharedWrite,
+    /// A task writes a range that it also declares in another way.
     #[error("two of its accesses overlap, and one of them writes")]
     OverlappingAccesses,
+    /// The named size or count is zero.
     #[error("{0} must not be zero")]
     Zero(&'static str),
+    /// An append buffer has no such bin.
     #[error("bin {bin} is outside an append buffer of {bins} bins")]
-    NoSuchBin { bin: usize, bins: usize },
+    NoSuchBin {
+        /// The one that was asked for.
+        bin: usize,
+        /// How many it has.
+        bins: usize,
+    },
+    /// A page's address is not one of its append buffer's.
     #[error("no page has this address")]
     NoSuchPage,
+    /// The manager has no such SPE.
     #[error("there is no SPE {spe} among {workers}")]
-    NoSuchSpe { spe: usize, workers: usize },
+    NoSuchSpe {
+        /// The one that was asked for.
+        spe: usize,
+        /// How many it has.
+        workers: usize,
+    },
+    /// The buffer was freed, or is another manager's.
     #[error("the buffer was freed, or belongs to another manager")]
     StaleBuffer,
+    /// A graph's buffers are not those that it was recorded with.
     #[error("a buffer of this graph was resized or freed, or the graph belongs to another manager")]
     StaleGraph,
+    /// The task can no longer be changed.
     #[error("the task has already started, or belongs to another graph")]
     StaleTask,
+    /// A buffer was looked at before the tasks that write it had run.
     #[error("tasks have yet to write this buffer; wait for them first")]
     Busy,
+    /// A call would run tasks while a graph is being recorded.
     #[error("nothing can run or be waited for while a graph is being recorded")]
     Recording,
+    /// These tasks wait for each other.
     #[error("tasks wait for each other in a cycle: {}", list(.0))]
     Cycle(Vec<Culprit>),
+    /// A buffer does not fit main memory.
     #[error("main memory has no room for {bytes} bytes")]
-    OutOfMemory { bytes: usize },
+    OutOfMemory {
+        /// Its size.
+        bytes: usize,
+    },
+    /// A manager cannot have this many workers.
     #[error("a manager has 1 to {MAX_WORKERS} workers, not {0}")]
     Workers(usize),
+    /// The system refused a thread, for this reason.
     #[error("could not start a thread: {0}")]
     Thread(String),
+    /// A DMA tag is over 31.
     #[error("there is no tag {0}; the tags are 0 to 31")]
     NoSuchTag(usize),
+    /// Two buffers that must be equally long have these lengths.
     #[error("the buffers have {0} and {1} elements, and must be equally long")]
     UnequalLengths(usize, usize),
+    /// In Cell-rules mode, a body did what a real SPE could not.
     #[error("broke a rule of the Cell: {0}")]
     CellRule(Violation),
+    /// Cell-rules mode is on, but the program's allocator is no [`HeapGuard`](crate::HeapGuard).
     #[error(
         "Cell-rules mode must watch the heap; add to the program: \
          #[global_allocator] static HEAP: cerium_core::HeapGuard = cerium_core::HeapGuard;"
     )]
     NoHeapGuard,
+    /// A body used its mailbox while the PPE was not listening.
     #[error("nobody is at the other end of the mailbox; the PPE listens only in `converse`, while tasks run")]
     MailboxClosed,
+    /// The PPE and this SPE each wait for the other's mail.
     #[error("the PPE and SPE {0} would wait at their mailboxes for each other")]
     MailboxDeadlock(usize),
+    /// A body panicked, with this message.
     #[error("panicked: {0}")]
     Panic(String),
+    /// A body returned [`Error::other`].
     #[error("{0}")]
     Other(String),
 }

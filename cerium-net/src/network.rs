@@ -54,18 +54,48 @@ pub enum Reason {
 
 /// Something that happened on a network.
 #[derive(Clone, Debug, PartialEq)]
-#[allow(missing_docs, reason = "the fields are explained with their variants")]
 pub enum Arrival {
-    /// There is a new link to a `peer` that has proved who it is. We `dialled` its `address`, or it ours.
-    Up { link: Link, peer: PeerId, address: SocketAddr, dialled: bool },
+    /// There is a new link to a peer that has proved who it is.
+    Up {
+        /// Its handle.
+        link: Link,
+        /// Who is at the other end.
+        peer: PeerId,
+        /// Where that is.
+        address: SocketAddr,
+        /// Whether we made it.
+        dialled: bool,
+    },
     /// Dialling came to nothing.
-    Failed { address: SocketAddr, reason: Reason },
+    Failed {
+        /// What was dialled.
+        address: SocketAddr,
+        /// Why it failed.
+        reason: Reason,
+    },
     /// A link has ended.
-    Down { link: Link, reason: Reason },
+    Down {
+        /// Which one.
+        link: Link,
+        /// Why it ended.
+        reason: Reason,
+    },
     /// A message came on one of the lanes.
-    Message { link: Link, bytes: Vec<u8> },
-    /// A datagram came, `at` a time that may be earlier than the frame that takes it.
-    Datagram { link: Link, bytes: Vec<u8>, at: f64 },
+    Message {
+        /// What it came by.
+        link: Link,
+        /// The whole message.
+        bytes: Vec<u8>,
+    },
+    /// A datagram came, perhaps earlier than the frame that takes it.
+    Datagram {
+        /// What it came by.
+        link: Link,
+        /// The whole datagram.
+        bytes: Vec<u8>,
+        /// When it came, by [`Network::now`].
+        at: f64,
+    },
 }
 
 /// What a room tells those who look for one.

@@ -22,20 +22,43 @@ pub struct Player {
 
 /// Something for the game to show or react to.
 #[derive(Clone, Debug, PartialEq)]
-#[allow(missing_docs, reason = "the fields explain themselves")]
 pub enum Event {
     /// We are in the room, and have its shared state.
     Entered,
     /// Another player is here: newly, again, or since before we came.
-    Joined { player: PeerId, name: Arc<str> },
+    Joined {
+        /// Who it is.
+        player: PeerId,
+        /// What it is called.
+        name: Arc<str>,
+    },
     /// A player is gone. One that was [lost](Reason::Lost) may come back.
-    Left { player: PeerId, name: Arc<str>, reason: Reason },
+    Left {
+        /// Who it was.
+        player: PeerId,
+        /// What it was called.
+        name: Arc<str>,
+        /// Why it went.
+        reason: Reason,
+    },
     /// This player, who may be us, has taken over as host.
     NewHost(PeerId),
     /// A player, who may be us, said something.
-    Chat { player: PeerId, name: Arc<str>, text: String },
+    Chat {
+        /// Who said it.
+        player: PeerId,
+        /// What that player is called.
+        name: Arc<str>,
+        /// One line.
+        text: String,
+    },
     /// A player's model has come. It is what that player chose to send, so loading it may fail.
-    Model { player: PeerId, xml: Vec<u8> },
+    Model {
+        /// Whose it is.
+        player: PeerId,
+        /// Cerium XML.
+        xml: Vec<u8>,
+    },
 }
 
 /// How a game plays over the network. The defaults are NetChair's.

@@ -6,9 +6,10 @@ use glam::{Quat, Vec3};
 
 /// Where something is, and which way it faces.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[allow(missing_docs)]
 pub struct Pose {
+    /// In the game's own units.
     pub position: Vec3,
+    /// With a length of one.
     pub rotation: Quat,
 }
 

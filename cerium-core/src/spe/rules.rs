@@ -10,23 +10,46 @@ pub(super) const MAX_QUEUED: usize = 16;
 /// A rule of the Cell that a task broke. Each message says what to do about it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
-#[allow(missing_docs, reason = "each variant's message explains it and its fields")]
 pub enum Violation {
+    /// A transfer is of a size that the Cell cannot move.
     #[error("a transfer is 1, 2, 4 or 8 bytes, or a multiple of 16, and this one is {bytes}; pad it")]
-    Size { bytes: usize },
+    Size {
+        /// Its size.
+        bytes: usize,
+    },
+    /// A transfer is over 16 KB.
     #[error("a transfer is at most {MAX_TRANSFER} bytes, and this one is {bytes}; split it, or use a list")]
-    TooLarge { bytes: usize },
+    TooLarge {
+        /// Its size.
+        bytes: usize,
+    },
+    /// A transfer starts at an address that does not suit its size.
     #[error(
         "a transfer of {bytes} bytes must start on a multiple of {align}, but in {side} this one starts \
          {past} bytes past one; round its offset down"
     )]
-    Alignment { bytes: usize, align: usize, side: &'static str, past: usize },
+    Alignment {
+        /// Its size.
+        bytes: usize,
+        /// What its addresses must be multiples of.
+        align: usize,
+        /// The end that is not.
+        side: &'static str,
+        /// By how many bytes.
+        past: usize,
+    },
+    /// A transfer has over 2,048 pieces.
     #[error("a list or a 2D transfer has at most {MAX_LIST} pieces; split it")]
     ListTooLong,
+    /// Sixteen transfers are in flight already.
     #[error("the DMA queue holds {MAX_QUEUED} commands, and is full; wait for a tag first")]
     QueueFull,
+    /// A body allocated.
     #[error("an SPE has no heap, and the body used {bytes} bytes of it; take them from `Spe::alloc`")]
-    Heap { bytes: usize },
+    Heap {
+        /// How much.
+        bytes: usize,
+    },
 }
 
 impl From<Violation> for crate::Error {

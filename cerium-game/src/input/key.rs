@@ -1,13 +1,12 @@
 //! Everything that a player can press.
 
 macro_rules! keys {
-    (keyboard: $($key:ident)*; others: $($(#[$doc:meta])* $other:ident,)*) => {
+    (keyboard: $($key:ident)*; others: $($other:ident $doc:literal,)*) => {
         /// A key of the keyboard, a button of the mouse or a gamepad, or a direction of a gamepad's stick.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-        #[allow(missing_docs, reason = "a key's name says it all")]
         pub enum Key {
-            $($key,)*
-            $($(#[$doc])* $other,)*
+            $(#[doc = concat!("`", stringify!($key), "` on the keyboard.")] $key,)*
+            $(#[doc = $doc] $other,)*
         }
 
         impl Key {
@@ -43,17 +42,33 @@ keys! {
     NumPadDot NumPadSlash NumPadAsterisk NumPadMinus NumPadPlus NumPadEnter;
 
     others:
-    MouseLeft, MouseMiddle, MouseRight,
-    /// The lowest of a gamepad's four buttons on the right: cross, or an Xbox pad's A.
-    PadSouth, PadEast, PadWest, PadNorth, PadStart, PadSelect,
-    /// The direction pad.
-    PadLeft, PadRight, PadUp, PadDown,
-    /// The left shoulder button. `PadL2` is the trigger under it, and `PadL3` a click of the stick.
-    PadL1, PadL2, PadL3, PadR1, PadR2, PadR3,
-    /// The left stick. [`Input::value`](crate::Input::value) says how far it leans.
-    StickLeft, StickRight, StickUp, StickDown,
-    /// The right stick.
-    AimLeft, AimRight, AimUp, AimDown,
+    MouseLeft "The mouse's left button.",
+    MouseMiddle "The mouse's middle button, or a click of its wheel.",
+    MouseRight "The mouse's right button.",
+    PadSouth "The lowest of a gamepad's four buttons on the right: cross, or an Xbox pad's A.",
+    PadEast "The right one of those: circle, or B.",
+    PadWest "The left one of those: square, or X.",
+    PadNorth "The highest of those: triangle, or Y.",
+    PadStart "A gamepad's Start.",
+    PadSelect "A gamepad's Select, or Back.",
+    PadLeft "Left on the direction pad.",
+    PadRight "Right on the direction pad.",
+    PadUp "Up on the direction pad.",
+    PadDown "Down on the direction pad.",
+    PadL1 "The left shoulder button.",
+    PadL2 "The left trigger.",
+    PadL3 "A click of the left stick.",
+    PadR1 "The right shoulder button.",
+    PadR2 "The right trigger.",
+    PadR3 "A click of the right stick.",
+    StickLeft "The left stick, to the left. [`Input::value`](crate::Input::value) says how far a stick leans.",
+    StickRight "The left stick, to the right.",
+    StickUp "The left stick, up.",
+    StickDown "The left stick, down.",
+    AimLeft "The right stick, to the left.",
+    AimRight "The right stick, to the right.",
+    AimUp "The right stick, up.",
+    AimDown "The right stick, down.",
 }
 
 impl Key {

@@ -17,12 +17,14 @@ pub struct Laser {
     pub flight: Option<Flight>,
 }
 
-/// Where a laser is, where it was a step before, and the way it goes.
+/// A laser on its way.
 #[derive(Clone, Copy)]
-#[allow(missing_docs)]
 pub struct Flight {
+    /// Where it is.
     pub position: Vec3,
+    /// Where it was a step before.
     pub before: Vec3,
+    /// The way it goes.
     pub direction: Vec3,
 }
 

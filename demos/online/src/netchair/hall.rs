@@ -1,12 +1,14 @@
 //! The shape of the place: a square floor, with four pillars to hide behind.
-#![allow(missing_docs)]
 
 use glam::{Vec2, Vec3, Vec3Swizzles, vec2};
 
 /// From the middle to a wall.
 pub const HALF_SIDE: f32 = 13.0;
+/// Their middles, on the floor.
 pub const PILLARS: [Vec2; 4] = [vec2(-5.0, -5.0), vec2(5.0, -5.0), vec2(-5.0, 5.0), vec2(5.0, 5.0)];
+/// From a pillar's middle to its face.
 pub const PILLAR_RADIUS: f32 = 0.9;
+/// How near a chair comes to a wall or a pillar.
 pub const CHAIR_RADIUS: f32 = 0.7;
 /// From a chair's castors to its middle.
 pub const SEAT: Vec3 = Vec3::new(0.0, 0.9, 0.0);
@@ -24,6 +26,7 @@ pub fn keep_clear(position: Vec3) -> Vec3 {
     Vec3::new(ground.x, position.y.max(0.0), ground.y)
 }
 
+/// Whether a point is in a wall or a pillar.
 pub fn is_solid(point: Vec3) -> bool {
     point.xz().abs().max_element() > HALF_SIDE
         || PILLARS.iter().any(|pillar| pillar.distance(point.xz()) < PILLAR_RADIUS)

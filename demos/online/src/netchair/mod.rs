@@ -27,12 +27,14 @@ pub const SHOT_RELOAD: f32 = 1.5;
 
 /// What a player, or a bot, asks of its chair in one step.
 #[derive(Clone, Copy, Debug, Default)]
-#[allow(missing_docs)]
 pub struct Controls {
     /// Turns right by x and drives ahead by y, each from -1 to 1.
     pub stick: Vec2,
+    /// Jumps, if the chair is on the floor.
     pub jump: bool,
+    /// Sends a homing [`Laser`].
     pub laser: bool,
+    /// Fires a [`Shot`] straight ahead.
     pub shot: bool,
 }
 
