@@ -87,6 +87,10 @@ struct Collision;
 #[doc = concat!(include_str!("../../docs/canvas.md"), include_str!("../../docs/sound.md"))]
 struct CanvasAndSound;
 
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/api.md")]
+struct Api;
+
 /// What nearly every game needs.
 pub mod prelude {
     pub use cerium_render::Spokes;
