@@ -11,6 +11,7 @@ use redis::RedisResult;
 use serde::{Deserialize, Serialize};
 use socketioxide::SocketIo;
 use socketioxide::extract::{SocketRef, TryData};
+use tokio::runtime::Handle;
 use tokio::sync::mpsc;
 use tokio::time::sleep;
 
@@ -26,8 +27,8 @@ struct Line {
 }
 
 /// The endpoint of chat. With a bus, it starts a task that exchanges lines with other nodes.
-pub fn open(bus: Option<Bus>) -> Endpoint {
-    let (endpoint, io) = sockets::open("/chat");
+pub fn open(bus: Option<Bus>, thread: Handle, most: u32) -> Endpoint {
+    let (endpoint, io) = sockets::open("/chat", thread, most);
     let (outbox, lines) = mpsc::channel(limits::QUEUED_EVENTS);
     if let Some(bus) = bus {
         tokio::spawn(relay(bus, io.clone(), lines));

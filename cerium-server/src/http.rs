@@ -75,7 +75,7 @@ impl Site {
     }
 }
 
-fn plain(status: StatusCode, text: &str) -> Response {
+pub fn plain(status: StatusCode, text: &str) -> Response {
     respond(status, "text/plain; charset=utf-8", format!("{text}\n"))
 }
 

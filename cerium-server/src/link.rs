@@ -7,11 +7,12 @@ use std::task::{Context, Poll, ready};
 use std::time::Duration;
 
 use cerium_net::Budget;
+use socket2::SockRef;
 use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
 use tokio::net::{TcpListener, TcpSocket, TcpStream};
 use tokio::time::{Sleep, sleep};
 
-use crate::threads::LINKS;
+use crate::threads::Place;
 use crate::{clock, limits, metrics};
 
 pub fn listen(address: SocketAddr) -> io::Result<TcpListener> {
@@ -44,6 +45,7 @@ where
 /// A counted connection that fails when its client sends too much, or stops reading.
 pub struct Link {
     stream: TcpStream,
+    place: Place,
     bytes: Budget,
     stalled: Option<Pin<Box<Sleep>>>,
 }
@@ -51,17 +53,24 @@ pub struct Link {
 impl Link {
     fn new(stream: TcpStream) -> Self {
         metrics::CONNECTIONS.add(1);
-        LINKS.set(LINKS.get() + 1);
         // It fails only on a connection that is gone, which the first read will find.
         _ = stream.set_nodelay(true);
-        Self { stream, bytes: limits::BYTES, stalled: None }
+        Self { stream, place: Place::here(), bytes: limits::BYTES, stalled: None }
+    }
+
+    /// The stream follows a task that has taken it to another thread, or the old one would still wake for it.
+    fn stream(&mut self) -> io::Result<Pin<&mut TcpStream>> {
+        if !self.place.is_here() {
+            self.stream = TcpStream::from_std(SockRef::from(&self.stream).try_clone()?.into())?;
+            self.place = Place::here();
+        }
+        Ok(Pin::new(&mut self.stream))
     }
 }
 
 impl Drop for Link {
     fn drop(&mut self) {
         metrics::CONNECTIONS.add(-1);
-        LINKS.set(LINKS.get().saturating_sub(1));
     }
 }
 
@@ -72,7 +81,7 @@ impl AsyncRead for Link {
         buffer: &mut ReadBuf,
     ) -> Poll<io::Result<()>> {
         let before = buffer.filled().len();
-        ready!(Pin::new(&mut self.stream).poll_read(context, buffer))?;
+        ready!(self.stream()?.poll_read(context, buffer))?;
         if self.bytes.spend(clock::seconds(), (buffer.filled().len() - before) as f64) {
             return Poll::Ready(Ok(()));
         }
@@ -84,7 +93,7 @@ impl AsyncRead for Link {
 
 impl AsyncWrite for Link {
     fn poll_write(mut self: Pin<&mut Self>, context: &mut Context, bytes: &[u8]) -> Poll<io::Result<usize>> {
-        if let Poll::Ready(written) = Pin::new(&mut self.stream).poll_write(context, bytes) {
+        if let Poll::Ready(written) = self.stream()?.poll_write(context, bytes) {
             self.stalled = None;
             return Poll::Ready(written);
         }
@@ -92,7 +101,7 @@ impl AsyncWrite for Link {
         metrics::TOO_SLOW.add(1);
         // Socket.IO's writer shrugs off errors, so let its reader find the end. What waits is dropped, not sent.
         _ = self.stream.set_zero_linger();
-        _ = socket2::SockRef::from(&self.stream).shutdown(std::net::Shutdown::Both);
+        _ = SockRef::from(&self.stream).shutdown(std::net::Shutdown::Both);
         Poll::Ready(Err(io::Error::other("the client does not read")))
     }
 

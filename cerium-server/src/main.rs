@@ -48,6 +48,10 @@ const LAST_SAVES: Duration = Duration::from_secs(20);
 /// Files that are not connections.
 const SPARE_FILES: u64 = 64;
 
+/// It keeps the heap in huge pages. A crowd's sockets are each touched once a beat, mostly past the TLB's reach.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 type Result<T = (), E = Box<dyn Error>> = std::result::Result<T, E>;
 
 #[tokio::main(flavor = "current_thread")]
@@ -69,7 +73,7 @@ async fn main() -> ExitCode {
 
 async fn run(options: Options) -> Result {
     let stop = stop_signal()?;
-    let (rooms, web) = (threads::start("rooms", tcp::GATHER)?, threads::start("web", world::GATHER)?);
+    let (rooms, web) = (threads::start("rooms", Some(tcp::GATHER))?, threads::start("web", None)?);
     let serves = |part| options.serve.contains(&part);
     let rooms_port = serves(Part::Rooms).then(|| listen(options.tcp, &rooms)).transpose()?;
     let usual = |port| listen((Ipv4Addr::LOCALHOST, port).into(), &web);
@@ -101,11 +105,12 @@ async fn run(options: Options) -> Result {
     if let Some(database) = database.filter(|_| serves(Part::World)) {
         let lobby = Lobby::open(options.world_size.into(), database, bus.clone(), &mut tasks);
         site.lobbies.push(("world", lobby.clone()));
-        let (endpoint, syncs) = world::open(lobby);
+        let thread = threads::start("world", Some(world::TICK))?;
+        let (endpoint, syncs) = world::open(lobby, thread.clone(), most);
         site.world = Some(endpoint);
-        tasks.spawn_on(syncs, &web);
+        tasks.spawn_on(syncs, &thread);
     }
-    site.chat = (serves(Part::Chat) && options.chat.is_none()).then(|| chat::open(bus));
+    site.chat = (serves(Part::Chat) && options.chat.is_none()).then(|| chat::open(bus, web.clone(), most));
     let (lobbies, site) = (site.lobbies.clone(), Arc::new(site));
     tasks.spawn_on(link::accept(http_port, most, move |link| http::serve(link, site.clone())), &web);
 

@@ -1,6 +1,8 @@
-//! A thread for each port. The main thread keeps the database and Redis, so none of the three delays another.
+//! A thread each for rooms, the world and the web. The main thread keeps the database and Redis, so none of the four
+//! delays another.
 
 use std::cell::Cell;
+use std::sync::Arc;
 use std::time::Duration;
 use std::{io, thread};
 
@@ -10,33 +12,52 @@ use crate::clock;
 
 /// With fewer connections there is nothing to gather, and each is answered at once.
 const CROWD: usize = 64;
+/// Connections that a thread deals with before it looks at its timers again.
+const BATCH: u32 = 16 * 1024;
 
 thread_local! {
-    /// How many connections this thread serves.
-    pub static LINKS: Cell<usize> = const { Cell::new(0) };
-    /// The beat on which it last woke.
+    static PLACES: Arc<()> = Arc::default();
+    /// The beat on which the thread last woke.
     static BEAT: Cell<u128> = const { Cell::new(0) };
 }
 
+/// A connection's place in the crowd of a thread. It may be given up on any other.
+pub struct Place(Arc<()>);
+
+impl Place {
+    pub fn here() -> Self {
+        Self(PLACES.with(Arc::clone))
+    }
+
+    pub fn is_here(&self) -> bool {
+        PLACES.with(|here| Arc::ptr_eq(here, &self.0))
+    }
+}
+
 pub fn is_crowded() -> bool {
-    LINKS.get() >= CROWD
+    PLACES.with(Arc::strong_count) > CROWD
 }
 
 /// Waking a thread and warming its caches costs more than answering a message. So a thread with a crowd wakes only
-/// on multiples of `gather` since [`clock::start`], and then deals with all that has arrived.
-pub fn start(name: &str, gather: Duration) -> io::Result<Handle> {
-    let rest = move || {
-        if is_crowded() {
-            let (now, gather) = (clock::start().elapsed().as_nanos(), gather.as_nanos());
-            // A thread that has worked through a whole beat is behind, and does not rest.
-            let beat = (BEAT.get() + 1).max(now / gather);
-            thread::sleep(Duration::from_nanos((beat * gather).saturating_sub(now) as u64));
-            BEAT.set(beat);
-        }
-    };
-    let runtime =
-        Builder::new_current_thread().enable_all().event_interval(1024).on_thread_park(rest).build()?;
+/// on multiples of `beat` since [`clock::start`], and then deals with all that has arrived.
+pub fn start(name: &str, beat: Option<Duration>) -> io::Result<Handle> {
+    let mut builder = Builder::new_current_thread();
+    builder.enable_all().event_interval(BATCH).max_io_events_per_tick(BATCH as usize);
+    if let Some(beat) = beat {
+        builder.on_thread_park(move || rest(beat.as_nanos()));
+    }
+    let runtime = builder.build()?;
     let handle = runtime.handle().clone();
     thread::Builder::new().name(name.into()).spawn(move || runtime.block_on(std::future::pending::<()>()))?;
     Ok(handle)
+}
+
+fn rest(beat: u128) {
+    if is_crowded() {
+        let now = clock::start().elapsed().as_nanos();
+        // A thread that has worked through a whole beat is behind, and does not rest.
+        let next = (BEAT.get() + 1).max(now / beat);
+        thread::sleep(Duration::from_nanos((next * beat).saturating_sub(now) as u64));
+        BEAT.set(next);
+    }
 }

@@ -30,6 +30,7 @@ struct State {
     correction: Option<Vector>,
     others: Vec<Player>,
     synced: Instant,
+    start: Instant,
 }
 
 impl State {
@@ -43,7 +44,8 @@ impl Client {
     /// Joins at the first of the HTTP addresses that answers, such as `127.0.0.1:8080`.
     pub fn connect(addresses: &[impl AsRef<str>], hello: Hello) -> Result<Self, ServerError> {
         let (others, synced) = (Vec::new(), Instant::now());
-        let state = State { hello, welcome: None, unsent: None, correction: None, others, synced };
+        let state =
+            State { hello, welcome: None, unsent: None, correction: None, others, synced, start: synced };
         Line::open::<Connection>(addresses, state).map(Self)
     }
 
@@ -54,7 +56,8 @@ impl Client {
 
     /// Reports a move; ten a second are enough. It replaces one that has not left yet.
     pub fn report(&self, motion: Motion) {
-        self.0.shared.lock().unsent = Some(motion);
+        let mut state = self.0.shared.lock();
+        state.unsent = Some(Motion { time: Some(state.start.elapsed().as_millis() as f64), ..motion });
     }
 
     /// Where the server has put the player since the last call: on joining, or after a move that it refused.

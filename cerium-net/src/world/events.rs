@@ -69,6 +69,10 @@ pub struct Motion {
     /// Running.
     #[serde(default)]
     pub is_running: bool,
+    /// When the move was made, in milliseconds on any clock of the client's. It corrects [`Player::age`].
+    /// [`Client::report`](super::Client::report) fills it in, and the server does not pass it on.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub time: Option<f64>,
 }
 
 /// One entry of `sync`, and all of `addnewplayer` from the server.

@@ -36,6 +36,7 @@ impl From<Packed> for Player {
             is_jumping,
             is_on_slope,
             is_running,
+            time: None,
         };
         Self { id, name, avatar, motion, age }
     }

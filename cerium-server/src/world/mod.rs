@@ -1,33 +1,39 @@
 //! The adapter for the shared world, over Socket.IO.
 
 mod hills;
+mod lag;
 mod referee;
 mod sync;
 
 use std::future::ready;
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 use std::time::Duration;
 
 use cerium_net::Budget;
 use cerium_net::world::{Ground, Hello, Motion, Player, Refused, Welcome};
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
+use socketioxide::adapter::LocalAdapter;
 use socketioxide::extract::{Data, SocketRef, TryData};
+use socketioxide::handler::{FromMessageParts, MessageHandler, Value};
+use socketioxide::socket::Socket;
+use tokio::runtime::Handle;
 use tokio::sync::{Notify, mpsc};
 use tokio::time::timeout;
 
+use self::lag::Lag;
 use self::referee::{RULES, Referee, standing};
 use crate::lobby::{Denied, Entry, Eviction, Lobby, Member, Seat};
 use crate::sockets::{self, Endpoint};
 use crate::{clock, limits, metrics, text};
 
-/// How long a move may wait for others, on a busy server. It divides a tick, so no move misses its sync.
-pub const GATHER: Duration = Duration::from_millis(20);
+/// From one sync to the next. A move is of no use before its sync, so this is also the beat of the world's thread.
+pub const TICK: Duration = Duration::from_millis(100);
 
 #[derive(Serialize, Deserialize)]
 pub struct Walker {
     player: Player,
-    /// When the last move arrived.
+    /// When the last move was made.
     moved: f64,
     /// A player of another node has none.
     #[serde(skip)]
@@ -38,6 +44,7 @@ struct Local {
     socket: SocketRef,
     referee: Referee,
     moves: Budget,
+    lag: Lag,
     packed: bool,
     /// The square whose packets the socket gets.
     square: Option<sync::Square>,
@@ -67,11 +74,15 @@ struct World {
 }
 
 /// The world's endpoint, and the task that sends its syncs.
-pub fn open(lobby: Arc<Lobby<Walker>>) -> (Endpoint, impl Future<Output = ()> + Send) {
+pub fn open(
+    lobby: Arc<Lobby<Walker>>,
+    thread: Handle,
+    most: u32,
+) -> (Endpoint, impl Future<Output = ()> + Send) {
     let ground = hills::ground();
     let encoded_ground = sync::encode(&ground);
     let world = Arc::new(World { lobby, ground, encoded_ground });
-    let (endpoint, io) = sockets::open("/socket.io");
+    let (endpoint, io) = sockets::open("/socket.io", thread, most);
     let ticks = sync::run(world.clone(), io.clone());
     io.ns("/", move |socket: SocketRef| world.greet(socket));
     (endpoint, ticks)
@@ -135,8 +146,8 @@ impl World {
         let Entry { seat, account, evicted } = self.lobby.enter(&device).await.map_err(denied)?;
 
         let (id, motion) = (account.id, self.start(account.id, account.place));
-        let (referee, moves) = (Referee::new(&motion), limits::MOVES);
-        let local = Local { socket: socket.clone(), referee, moves, packed: hello.packed, square: None };
+        let (referee, moves, lag) = (Referee::new(&motion), limits::MOVES, Lag::UNKNOWN);
+        let local = Local { socket: socket.clone(), referee, moves, lag, packed: hello.packed, square: None };
         let player = Player { id, name, avatar, motion, age: 0 };
         seat.sit(Walker { player, moved: -sync::STILL, local: Some(local) }, account);
         let players = seat.look(|me, seating, room| {
@@ -145,15 +156,8 @@ impl World {
         });
         _ = socket.emit("myid", &Welcome { id, device, players, rules: RULES, ground: &self.encoded_ground });
 
-        // The socket owns its handler and the seat holds the socket, so the handler must not own the seat.
         let visit = Arc::new(Visit { world: self.clone(), seat, flooded: Notify::new() });
-        let held = Arc::downgrade(&visit);
-        socket.on("move", move |Data(claim): Data<Motion>| {
-            if let Some(visit) = held.upgrade() {
-                visit.take_move(&claim);
-            }
-            ready(())
-        });
+        socket.on("move", OnMove(Arc::downgrade(&visit)));
         Err(tokio::select! {
             Ok(why) = evicted => refusal(why, matches!(why, Eviction::Stopping)),
             () = visit.flooded.notified() => {
@@ -179,13 +183,26 @@ struct Visit {
     flooded: Notify,
 }
 
+/// Unlike a closure, it starts no task. The socket owns it and the seat holds the socket, so it must not own the seat.
+struct OnMove(Weak<Visit>);
+
+impl MessageHandler<LocalAdapter, Motion> for OnMove {
+    fn call(&self, socket: Arc<Socket>, mut value: Value, _: Option<i64>) {
+        if let (Some(visit), Ok(Data(claim))) =
+            (self.0.upgrade(), Data::from_message_parts(&socket, &mut value, &None))
+        {
+            visit.take_move(&claim);
+        }
+    }
+}
+
 impl Visit {
     fn take_move(&self, claim: &Motion) {
         let now = clock::seconds();
         metrics::MESSAGES.add(1);
         self.seat.with(|Walker { player, moved, local }| {
             let Some(local) = local else { return };
-            *moved = now;
+            *moved = now - claim.time.map_or(0.0, |sent| local.lag.wait(sent / 1000.0, now));
             if !local.moves.spend(now, 1.0) {
                 self.flooded.notify_one();
             } else if !local.referee.judge(&self.world.ground, &mut player.motion, claim, now) {

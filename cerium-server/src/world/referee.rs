@@ -52,6 +52,7 @@ impl Referee {
                 position: <[f32; 3]>::from(claim.position).map(round).into(),
                 velocity: [slowed[0], y.clamp(-60.0, 60.0), slowed[1]].map(round).into(),
                 direction: if length.is_normal() { faced.into() } else { motion.direction },
+                time: None,
                 ..*claim
             };
         } else {

@@ -14,11 +14,10 @@ use socketioxide::SocketIo;
 use tokio::time::{MissedTickBehavior, interval_at};
 
 use super::referee::{RULES, standing};
-use super::{Walker, World};
+use super::{TICK, Walker, World};
 use crate::clock;
 use crate::lobby::{RoomId, Seating};
 
-const TICK: Duration = Duration::from_millis(100);
 /// Seconds without a move, after which a player is shown standing.
 pub const STILL: f64 = 1.0;
 
@@ -52,7 +51,7 @@ impl Audience {
 }
 
 pub async fn run(world: Arc<World>, io: SocketIo) {
-    // Just before the thread wakes, since timers are a little late.
+    // Just before a crowded thread wakes, since timers are a little late. It then reads the moves first.
     let mut ticks = interval_at((clock::start() + TICK - Duration::from_millis(2)).into(), TICK);
     ticks.set_missed_tick_behavior(MissedTickBehavior::Skip);
     let mut known = HashSet::default();

@@ -1,5 +1,7 @@
 //! The native clients of `cerium-net`.
 
+use std::collections::HashMap;
+
 use cerium_net::world::{Hello, Motion};
 use cerium_net::{ServerError, rooms, world};
 use tempfile::TempDir;
@@ -18,6 +20,24 @@ pub fn step(client: &world::Client) -> Motion {
     let motion = Motion { position, ..Motion::default() };
     client.report(motion);
     motion
+}
+
+#[test]
+fn a_crowded_world_syncs_every_move() {
+    let server = Server::start(&["--world-size", "4"]);
+    let join = |_| || world::Client::connect(&[&server.http], hello("Fox")).unwrap();
+    let crowd: Vec<_> = std::thread::scope(|scope| {
+        let joining = Vec::from_iter((0..80).map(join).map(|join| scope.spawn(join)));
+        joining.into_iter().map(|thread| thread.join().unwrap()).collect()
+    });
+    let east = HashMap::<_, _>::from_iter(crowd.iter().map(|one| (one.welcome().id, step(one).position.x)));
+    for one in &crowd {
+        eventually(|| {
+            one.others().iter().filter(|other| other.motion.position.x == east[&other.id]).count() == 3
+        });
+    }
+    drop(crowd);
+    eventually(|| server.metric("connections") == 1);
 }
 
 #[test]

@@ -56,6 +56,20 @@ fn connections_past_the_limit_are_closed() {
 }
 
 #[test]
+fn sessions_that_poll_count_against_the_limit_until_they_close() {
+    let server = Server::start(&["--max-connections", "5"]);
+    let path = "/socket.io/?EIO=4&transport=polling";
+    let sessions = [(); 5].map(|()| server.get(path));
+    assert!(sessions.iter().all(|answer| answer.contains("200 OK")));
+    assert!(server.get(path).contains("the server is full"));
+
+    let id = sessions[0].split('"').nth(3).unwrap();
+    let mut goodbye = connect(&server.http);
+    write!(goodbye, "POST {path}&sid={id} HTTP/1.0\r\nContent-Length: 1\r\n\r\n1").unwrap();
+    eventually(|| server.get(path).contains("200 OK"));
+}
+
+#[test]
 fn logs_are_json_without_secrets() {
     let mut server = Server::start(&[]);
     let mut user = server.user("my-secret-device");

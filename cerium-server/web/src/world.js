@@ -73,6 +73,6 @@ export function joinWorld(me, on) {
   socket.on('connect_error', () => on.trouble(LOST));
 
   return (motion) => {
-    if (joined) socket.emit('move', motion);
+    if (joined) socket.emit('move', { ...motion, time: Math.round(performance.now()) });
   };
 }

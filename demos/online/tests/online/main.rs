@@ -1,4 +1,6 @@
 //! The online demos, as players and scripts meet them.
 
+mod harness;
 mod netchair;
 mod netchair_rules;
+mod served;

@@ -1,9 +1,8 @@
 //! Real `netchair` processes on loopback.
 
 use std::io::{BufRead, BufReader};
-use std::process::{Child, Command, Output, Stdio};
+use std::process::{Command, Output, Stdio};
 use std::sync::mpsc::{Receiver, channel};
-use std::time::Duration;
 
 use cerium::prelude::*;
 use cerium::scene::{ModelNode, Paint, Primitive};
@@ -11,8 +10,7 @@ use cerium_net::{Event, Quic, Room, Settings};
 use cerium_online::netchair::{Controls, NetChair, Shot};
 use serde_json::{Value, json};
 
-/// Far longer than anything should take. It only keeps a broken test from hanging.
-const PATIENCE: Duration = Duration::from_secs(90);
+use crate::harness::{PATIENCE, Process, until};
 
 fn netchair(line: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_netchair"));
@@ -20,9 +18,8 @@ fn netchair(line: &str) -> Command {
     command
 }
 
-/// A running program, which is killed without a goodbye when this is dropped.
 struct Running {
-    program: Child,
+    _program: Process,
     log: Receiver<String>,
     address: String,
 }
@@ -32,7 +29,7 @@ impl Running {
         let mut program = command.stderr(Stdio::piped()).spawn().unwrap();
         let ((sender, log), errors) = (channel(), BufReader::new(program.stderr.take().unwrap()));
         std::thread::spawn(move || errors.lines().for_each(|line| _ = sender.send(line.unwrap())));
-        let mut running = Self { program, log, address: String::new() };
+        let mut running = Self { _program: Process(program), log, address: String::new() };
         running.address = running.wait_for("Listening on ");
         running
     }
@@ -41,12 +38,6 @@ impl Running {
     fn wait_for(&self, words: &str) -> String {
         let mut lines = std::iter::from_fn(|| self.log.recv_timeout(PATIENCE).ok());
         lines.find_map(|line| Some(line.split_once(words)?.1.to_owned())).expect(words)
-    }
-}
-
-impl Drop for Running {
-    fn drop(&mut self) {
-        _ = self.program.kill().and_then(|()| self.program.wait());
     }
 }
 
@@ -116,12 +107,10 @@ impl Witness {
     }
 
     fn until<T>(&mut self, what: &str, look: impl Fn(&Self) -> Option<T>) -> T {
-        let found = (0..PATIENCE.as_millis() / 10).find_map(|_| {
-            std::thread::sleep(Duration::from_millis(10));
+        until(what, || {
             self.events.extend(self.game.step(&mut self.room, Controls::default(), 0.01).unwrap());
             look(self)
-        });
-        found.expect(what)
+        })
     }
 }
 

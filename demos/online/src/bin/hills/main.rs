@@ -91,6 +91,7 @@ fn play(
             is_jumping,
             is_on_slope,
             is_running,
+            time: None,
         };
         if game.step().is_multiple_of(STEPS_BETWEEN_MOVES) {
             client.report(motion);
