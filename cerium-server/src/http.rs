@@ -17,6 +17,7 @@ use tokio::time::timeout;
 use crate::link::Link;
 use crate::lobby::Service;
 use crate::origins::{Origin, Origins};
+use crate::shortcut::{Road, Upgraded};
 use crate::sockets::Endpoint;
 use crate::{limits, metrics, page};
 
@@ -32,13 +33,22 @@ pub struct Site {
 
 /// Serves one connection until it closes or becomes a WebSocket.
 pub async fn serve(link: Link, site: Arc<Site>) {
-    let service = service_fn(move |request| {
-        let site = site.clone();
-        timeout(limits::SILENCE, async move { site.answer(request).await })
+    let road = Road::new(link);
+    let shortcut = road.shortcut();
+    let service = service_fn(move |mut request: Request<Incoming>| {
+        let (site, shortcut, upgraded) = (site.clone(), shortcut.clone(), Upgraded::default());
+        request.extensions_mut().insert(upgraded.clone());
+        timeout(limits::SILENCE, async move {
+            let response = site.answer(request).await;
+            if response.status() == StatusCode::SWITCHING_PROTOCOLS {
+                _ = upgraded.set(shortcut);
+            }
+            response
+        })
     });
     let mut http = http1::Builder::new();
     http.timer(TokioTimer::new()).header_read_timeout(limits::LOG_IN).max_buf_size(limits::MESSAGE);
-    if let Err(error) = http.serve_connection(TokioIo::new(link), service).with_upgrades().await {
+    if let Err(error) = http.serve_connection(TokioIo::new(road), service).with_upgrades().await {
         tracing::debug!(%error, "an HTTP client is gone");
     }
 }

@@ -14,6 +14,7 @@ mod metrics;
 mod options;
 mod origins;
 mod page;
+mod shortcut;
 mod sockets;
 mod tcp;
 mod text;

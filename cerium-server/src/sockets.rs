@@ -4,15 +4,21 @@ use std::future::ready;
 use std::sync::Arc;
 use std::time::Duration;
 
+use bytes::Bytes;
 use futures_util::future::BoxFuture;
 use http_body_util::BodyExt;
 use hyper::body::Incoming;
 use hyper::service::Service;
 use hyper::{Request, StatusCode};
+use serde_json::value::RawValue;
 use socketioxide::SocketIo;
+use socketioxide::extract::SocketRef;
 use tokio::runtime::Handle;
+use tungstenite::protocol::frame::Frame;
+use tungstenite::protocol::frame::coding::{Data, OpCode};
 
 use crate::http::{Response, plain};
+use crate::shortcut::{Shortcut, Upgraded};
 use crate::{limits, metrics};
 
 /// A client that does not answer a ping within this time is gone. Pings are as far apart.
@@ -55,4 +61,43 @@ pub fn open(path: &'static str, thread: Handle, most: u32) -> (Endpoint, SocketI
         })
     });
     (endpoint, io)
+}
+
+/// An event that many get, and that the next one makes stale. So a client that falls behind misses it, and has no backlog.
+pub struct Bulletin {
+    event: &'static str,
+    data: Box<RawValue>,
+    frame: Bytes,
+}
+
+impl Bulletin {
+    pub fn new(event: &'static str, data: Box<RawValue>) -> Self {
+        // The types of an Engine.IO message, and of a Socket.IO event.
+        let packet = format!("42[\"{event}\",{data}]");
+        let mut frame = Vec::with_capacity(packet.len() + 10);
+        Frame::message(packet, OpCode::Data(Data::Text), true).format(&mut frame).expect("a Vec takes all");
+        Self { event, data, frame: frame.into() }
+    }
+}
+
+/// How bulletins reach a client.
+#[derive(Clone)]
+pub enum Subscriber {
+    Direct(Shortcut),
+    /// The session began by polling.
+    ByLibrary(SocketRef),
+}
+
+impl Subscriber {
+    pub fn new(socket: &SocketRef) -> Self {
+        let shortcut = socket.req_parts().extensions.get::<Upgraded>().and_then(|upgraded| upgraded.get());
+        shortcut.cloned().map_or_else(|| Self::ByLibrary(socket.clone()), Self::Direct)
+    }
+
+    pub fn send(&self, bulletin: &Bulletin) {
+        match self {
+            Self::Direct(shortcut) => shortcut.offer(&bulletin.frame),
+            Self::ByLibrary(socket) => _ = socket.volatile().emit(bulletin.event, &bulletin.data),
+        }
+    }
 }

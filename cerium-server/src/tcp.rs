@@ -23,7 +23,7 @@ use crate::lobby::{Denied, Entry, Lobby, Member, Seat};
 use crate::{clock, limits, metrics, threads};
 
 /// How long a report may wait for others, on a busy server.
-pub const GATHER: Duration = Duration::from_millis(10);
+pub const GATHER: Duration = Duration::from_millis(20);
 const PING_EVERY: Duration = Duration::from_secs(1);
 /// One known client cannot split frames, so nothing follows the welcome for this long.
 const HUSH: Duration = Duration::from_millis(200);
@@ -158,6 +158,10 @@ impl Client {
                     write_frame(&mut self.out, kind::PING, &Ping { timestamp: clock::unix_ms() });
                     next_ping = (next_ping + PING_EVERY).max(time + PING_EVERY / 2);
                     timer.as_mut().reset(next_ping);
+                }
+                // All of a beat's reads go before its writes, so that the kernel's code for each stays in the cache.
+                if threads::is_crowded() && !self.out.is_empty() {
+                    tokio::task::yield_now().await;
                 }
                 self.flush().await?;
             }

@@ -138,9 +138,18 @@ impl Socket {
         }
     }
 
+    /// Whether the last message was Engine.IO's ping.
+    async fn answer_ping(&mut self) -> Result<bool> {
+        if self.last == "2" {
+            self.stream.send(Message::text("3")).await?;
+        }
+        Ok(self.last == "2")
+    }
+
     async fn wait_for(&mut self, start: &[u8]) -> Result<&[u8]> {
         while !self.last.starts_with(start) {
             self.wait().await?;
+            self.answer_ping().await?;
         }
         Ok(&self.last[start.len()..])
     }
@@ -267,9 +276,7 @@ impl<const PACKED: bool> Bot for SocketIo<PACKED> {
         if packet.starts_with(br#"42["sync""#) {
             let start = memmem::find(&packet, self.entry.as_bytes()).ok_or("a sync lacks the player")?;
             self.socket.count(tally, &packet[start..packet.len().min(start + 120)]);
-        } else if packet == "2" {
-            self.socket.stream.send(Message::text("3")).await?;
-        } else if !packet.starts_with(br#"42["addnewplayer""#) {
+        } else if !self.socket.answer_ping().await? && !packet.starts_with(br#"42["addnewplayer""#) {
             return Err(format!("the server sent {}", String::from_utf8_lossy(&packet)).into());
         }
         Ok(())

@@ -152,12 +152,6 @@ impl<M: Member> Seating<M> {
         self.rooms.get(&room).into_iter().flatten().filter_map(|&chair| self.member(chair))
     }
 
-    pub fn change_locals(&mut self, room: RoomId, mut change: impl FnMut(&mut M)) {
-        for &chair in self.rooms.get(&room).into_iter().flatten() {
-            self.chairs[chair].sitter.iter_mut().for_each(|(member, _)| change(member));
-        }
-    }
-
     /// A room's members on all nodes.
     pub fn members(&self, room: RoomId) -> impl Iterator<Item = &M> + Clone {
         self.locals(room).chain(self.guests.values().filter_map(move |rooms| rooms.get(&room)).flatten())

@@ -24,7 +24,7 @@ use tokio::time::timeout;
 use self::lag::Lag;
 use self::referee::{RULES, Referee, standing};
 use crate::lobby::{Denied, Entry, Eviction, Lobby, Member, Seat};
-use crate::sockets::{self, Endpoint};
+use crate::sockets::{self, Endpoint, Subscriber};
 use crate::{clock, limits, metrics, text};
 
 /// From one sync to the next. A move is of no use before its sync, so this is also the beat of the world's thread.
@@ -46,8 +46,7 @@ struct Local {
     moves: Budget,
     lag: Lag,
     packed: bool,
-    /// The square whose packets the socket gets.
-    square: Option<sync::Square>,
+    subscriber: Subscriber,
 }
 
 impl Member for Walker {
@@ -83,7 +82,7 @@ pub fn open(
     let encoded_ground = sync::encode(&ground);
     let world = Arc::new(World { lobby, ground, encoded_ground });
     let (endpoint, io) = sockets::open("/socket.io", thread, most);
-    let ticks = sync::run(world.clone(), io.clone());
+    let ticks = sync::run(world.clone());
     io.ns("/", move |socket: SocketRef| world.greet(socket));
     (endpoint, ticks)
 }
@@ -147,7 +146,14 @@ impl World {
 
         let (id, motion) = (account.id, self.start(account.id, account.place));
         let (referee, moves, lag) = (Referee::new(&motion), limits::MOVES, Lag::UNKNOWN);
-        let local = Local { socket: socket.clone(), referee, moves, lag, packed: hello.packed, square: None };
+        let local = Local {
+            socket: socket.clone(),
+            referee,
+            moves,
+            lag,
+            packed: hello.packed,
+            subscriber: Subscriber::new(socket),
+        };
         let player = Player { id, name, avatar, motion, age: 0 };
         seat.sit(Walker { player, moved: -sync::STILL, local: Some(local) }, account);
         let players = seat.look(|me, seating, room| {

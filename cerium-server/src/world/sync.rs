@@ -10,18 +10,18 @@ use cerium_net::world::{Ground, Motion, Packed, Player};
 use foldhash::{HashMap, HashSet};
 use serde::Serialize;
 use serde_json::value::{RawValue, to_raw_value};
-use socketioxide::SocketIo;
 use tokio::time::{MissedTickBehavior, interval_at};
 
 use super::referee::{RULES, standing};
-use super::{TICK, Walker, World};
+use super::{Local, TICK, Walker, World};
 use crate::clock;
 use crate::lobby::{RoomId, Seating};
+use crate::sockets::{Bulletin, Subscriber};
 
 /// Seconds without a move, after which a player is shown standing.
 pub const STILL: f64 = 1.0;
 
-pub type Square = [i32; 2];
+type Square = [i32; 2];
 
 fn square(player: &Player) -> Square {
     let position = player.motion.position;
@@ -43,14 +43,7 @@ struct Audience {
     packed: bool,
 }
 
-impl Audience {
-    /// Its name as a Socket.IO room.
-    fn channel(self, room: RoomId) -> String {
-        format!("{room} {:?} {}", self.square, self.packed)
-    }
-}
-
-pub async fn run(world: Arc<World>, io: SocketIo) {
+pub async fn run(world: Arc<World>) {
     // Just before a crowded thread wakes, since timers are a little late. It then reads the moves first.
     let mut ticks = interval_at((clock::start() + TICK - Duration::from_millis(2)).into(), TICK);
     ticks.set_missed_tick_behavior(MissedTickBehavior::Skip);
@@ -60,17 +53,15 @@ pub async fn run(world: Arc<World>, io: SocketIo) {
         let (rooms, before) = (Vec::from_iter(world.lobby.seating().room_ids()), std::mem::take(&mut known));
         for room in rooms {
             let packets = {
-                let mut seating = world.lobby.seating();
+                let seating = world.lobby.seating();
                 announce(&seating, room, |id| known.insert(id) && !before.contains(&id));
-                let audiences = audiences(&mut seating, room);
-                packets(&seating, room, &world.ground, &audiences)
+                packets(&seating, room, &world.ground)
             };
-            for (audience, players) in packets {
-                // Volatile: a client that falls behind gets the newest, and no backlog.
-                _ = io.to(audience.channel(room)).volatile().emit("sync", &players).await;
-            }
-            // The writers send this room's packets while they are still in the cache.
+            // Welcomes and announcements are in the library's queues, and must go first.
             tokio::task::yield_now().await;
+            for (packet, subscribers) in packets {
+                subscribers.iter().for_each(|subscriber| subscriber.send(&packet));
+            }
         }
     }
 }
@@ -86,29 +77,18 @@ fn announce(seating: &Seating<Walker>, room: RoomId, mut is_new: impl FnMut(i64)
     }
 }
 
-/// Moves each socket to the audience of its player's square.
-fn audiences(seating: &mut Seating<Walker>, room: RoomId) -> HashSet<Audience> {
-    let mut audiences = HashSet::default();
-    seating.change_locals(room, |Walker { player, local, .. }| {
-        let Some(local) = local else { return };
-        let audience = Audience { square: square(player), packed: local.packed };
-        audiences.insert(audience);
-        if local.square.replace(audience.square) != Some(audience.square) && local.socket.connected() {
-            local.socket.leave_all();
-            local.socket.join(audience.channel(room));
-        }
-    });
-    audiences
-}
-
-fn packets(
-    seating: &Seating<Walker>,
-    room: RoomId,
-    ground: &Ground,
-    audiences: &HashSet<Audience>,
-) -> Vec<(Audience, Box<RawValue>)> {
+/// Each audience's packet, with who gets it.
+fn packets(seating: &Seating<Walker>, room: RoomId, ground: &Ground) -> Vec<(Bulletin, Vec<Subscriber>)> {
+    let mut audiences = HashMap::<Audience, Vec<_>>::default();
+    for Walker { player, local, .. } in seating.locals(room) {
+        let Some(Local { packed, subscriber, .. }) = local else { continue };
+        audiences
+            .entry(Audience { square: square(player), packed: *packed })
+            .or_default()
+            .push(subscriber.clone());
+    }
     let (now, mut encoded) = (clock::seconds(), HashMap::<Audience, Vec<_>>::default());
-    for packed in [false, true].into_iter().filter(|&packed| audiences.iter().any(|one| one.packed == packed))
+    for packed in [false, true].into_iter().filter(|&packed| audiences.keys().any(|one| one.packed == packed))
     {
         for Walker { player, moved, .. } in seating.members(room) {
             let (square, player) = (square(player), aged(player, now - moved, ground));
@@ -116,11 +96,11 @@ fn packets(
             encoded.entry(Audience { square, packed }).or_default().push(json);
         }
     }
-    let packet = |&audience: &Audience| {
+    let packet = |(audience, subscribers): (Audience, _)| {
         let near = around(audience.square).filter_map(|square| encoded.get(&Audience { square, ..audience }));
-        (audience, encode(&Vec::from_iter(near.flatten())))
+        (Bulletin::new("sync", encode(&Vec::from_iter(near.flatten()))), subscribers)
     };
-    audiences.iter().map(packet).collect()
+    audiences.into_iter().map(packet).collect()
 }
 
 pub fn encode(value: &impl Serialize) -> Box<RawValue> {
