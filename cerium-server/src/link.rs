@@ -47,6 +47,9 @@ pub struct Link {
     stream: TcpStream,
     place: Place,
     bytes: Budget,
+    /// Whether nothing has been written since the last read.
+    #[cfg_attr(not(target_os = "linux"), expect(dead_code))]
+    unanswered: bool,
     stalled: Option<Pin<Box<Sleep>>>,
 }
 
@@ -55,7 +58,7 @@ impl Link {
         metrics::CONNECTIONS.add(1);
         // It fails only on a connection that is gone, which the first read will find.
         _ = stream.set_nodelay(true);
-        Self { stream, place: Place::here(), bytes: limits::BYTES, stalled: None }
+        Self { stream, place: Place::here(), bytes: limits::BYTES, unanswered: false, stalled: None }
     }
 
     /// The stream follows a task that has taken it to another thread, or the old one would still wake for it.
@@ -80,8 +83,15 @@ impl AsyncRead for Link {
         context: &mut Context,
         buffer: &mut ReadBuf,
     ) -> Poll<io::Result<()>> {
+        // After bytes that got no answer, such as a ping's echo, Linux acknowledges the next in a packet of its own.
+        #[cfg(target_os = "linux")]
+        if self.unanswered {
+            ready!(self.stream()?.poll_read_ready(context))?;
+            _ = self.stream.set_quickack(false);
+        }
         let before = buffer.filled().len();
         ready!(self.stream()?.poll_read(context, buffer))?;
+        self.unanswered = true;
         if self.bytes.spend(clock::seconds(), (buffer.filled().len() - before) as f64) {
             return Poll::Ready(Ok(()));
         }
@@ -94,7 +104,7 @@ impl AsyncRead for Link {
 impl AsyncWrite for Link {
     fn poll_write(mut self: Pin<&mut Self>, context: &mut Context, bytes: &[u8]) -> Poll<io::Result<usize>> {
         if let Poll::Ready(written) = self.stream()?.poll_write(context, bytes) {
-            self.stalled = None;
+            (self.unanswered, self.stalled) = (false, None);
             return Poll::Ready(written);
         }
         ready!(self.stalled.get_or_insert_with(|| Box::pin(sleep(limits::STALL))).as_mut().poll(context));
