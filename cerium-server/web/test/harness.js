@@ -70,7 +70,10 @@ export function client(t, url, options = {}) {
 
 export async function player(t, url, hello, options) {
   const socket = client(t, url, options).emit('addnewplayer', hello);
+  let first;
+  socket.onAny((event) => (first ??= event));
   const welcome = await eventually(() => socket.got.myid[0]);
+  assert.equal(first, 'myid');
   const me = welcome.players.find(({ id }) => id === welcome.myID);
   return Object.assign(socket, { welcome, me, sees: (name) => socket.got.sync.at(-1)?.find((one) => one.name === name) });
 }
