@@ -74,7 +74,7 @@ async fn main() -> ExitCode {
 
 async fn run(options: Options) -> Result {
     let stop = stop_signal()?;
-    let (rooms, web) = (threads::start("rooms", Some(tcp::GATHER))?, threads::start("web", None)?);
+    let (rooms, web) = (threads::start("rooms", Some(tcp::beat))?, threads::start("web", None)?);
     let serves = |part| options.serve.contains(&part);
     let rooms_port = serves(Part::Rooms).then(|| listen(options.tcp, &rooms)).transpose()?;
     let usual = |port| listen((Ipv4Addr::LOCALHOST, port).into(), &web);
@@ -106,7 +106,7 @@ async fn run(options: Options) -> Result {
     if let Some(database) = database.filter(|_| serves(Part::World)) {
         let lobby = Lobby::open(options.world_size.into(), database, bus.clone(), &mut tasks);
         site.lobbies.push(("world", lobby.clone()));
-        let thread = threads::start("world", Some(world::TICK))?;
+        let thread = threads::start("world", Some(|_| world::TICK))?;
         let (endpoint, syncs) = world::open(lobby, thread.clone(), most);
         site.world = Some(endpoint);
         tasks.spawn_on(syncs, &thread);

@@ -22,8 +22,6 @@ use crate::link::Link;
 use crate::lobby::{Denied, Entry, Lobby, Member, Seat};
 use crate::{clock, limits, metrics, threads};
 
-/// How long a report may wait for others, on a busy server.
-pub const GATHER: Duration = Duration::from_millis(20);
 const PING_EVERY: Duration = Duration::from_secs(1);
 /// One known client cannot split frames, so nothing follows the welcome for this long.
 const HUSH: Duration = Duration::from_millis(200);
@@ -54,6 +52,11 @@ impl Member for User {
     fn shift(&mut self, seconds: f64) {
         self.course.shift(seconds);
     }
+}
+
+/// How long a report may wait for others, on a busy server. Past a few hundred reports, gathering saves nothing.
+pub fn beat(connections: usize) -> Duration {
+    Duration::from_millis(if connections < 2000 { 20 } else { 10 })
 }
 
 fn latency(milliseconds: f32) -> f32 {

@@ -17,8 +17,8 @@ const BATCH: u32 = 16 * 1024;
 
 thread_local! {
     static PLACES: Arc<()> = Arc::default();
-    /// The beat on which the thread last woke.
-    static BEAT: Cell<u128> = const { Cell::new(0) };
+    /// The beat on which the thread last woke, in nanoseconds.
+    static WOKE: Cell<u128> = const { Cell::new(0) };
 }
 
 /// A connection's place in the crowd of a thread. It may be given up on any other.
@@ -34,17 +34,24 @@ impl Place {
     }
 }
 
-pub fn is_crowded() -> bool {
-    PLACES.with(Arc::strong_count) > CROWD
+fn connections() -> usize {
+    PLACES.with(Arc::strong_count) - 1
 }
+
+pub fn is_crowded() -> bool {
+    connections() >= CROWD
+}
+
+/// How far apart a thread's beats are, for a number of connections.
+type Beat = fn(usize) -> Duration;
 
 /// Waking a thread and warming its caches costs more than answering a message. So a thread with a crowd wakes only
 /// on multiples of `beat` since [`clock::start`], and then deals with all that has arrived.
-pub fn start(name: &str, beat: Option<Duration>) -> io::Result<Handle> {
+pub fn start(name: &str, beat: Option<Beat>) -> io::Result<Handle> {
     let mut builder = Builder::new_current_thread();
     builder.enable_all().event_interval(BATCH).max_io_events_per_tick(BATCH as usize);
     if let Some(beat) = beat {
-        builder.on_thread_park(move || rest(beat.as_nanos()));
+        builder.on_thread_park(move || rest(beat));
     }
     let runtime = builder.build()?;
     let handle = runtime.handle().clone();
@@ -52,12 +59,11 @@ pub fn start(name: &str, beat: Option<Duration>) -> io::Result<Handle> {
     Ok(handle)
 }
 
-fn rest(beat: u128) {
+fn rest(beat: Beat) {
     if is_crowded() {
-        let now = clock::start().elapsed().as_nanos();
+        let (now, beat) = (clock::start().elapsed().as_nanos(), beat(connections()).as_nanos());
         // A thread that has worked through a whole beat is behind, and does not rest.
-        let next = (BEAT.get() + 1).max(now / beat);
-        thread::sleep(Duration::from_nanos((next * beat).saturating_sub(now) as u64));
-        BEAT.set(next);
+        WOKE.set((WOKE.get() / beat + 1).max(now / beat) * beat);
+        thread::sleep(Duration::from_nanos(WOKE.get().saturating_sub(now) as u64));
     }
 }
