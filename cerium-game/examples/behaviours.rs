@@ -55,9 +55,9 @@ fn shrivel(me: &mut Actor<Balloon>) {
 fn main() -> Result<()> {
     let mut game = Game::new("Behaviours")?;
     let scene = &mut game.scene;
-    let gun = scene.add_shape(&Mesh::cone(0.4, 0.8), &Material::coloured(CYAN))?;
-    let dart = scene.add_shape(&Mesh::sphere(0.1), &Material::coloured(YELLOW))?;
-    let balloon = scene.add_shape(&Mesh::sphere(0.45), &Material::coloured(RED))?;
+    let gun = scene.add_shape(&Mesh::cone(0.4, 0.8), CYAN)?;
+    let dart = scene.add_shape(&Mesh::sphere(0.1), YELLOW)?;
+    let balloon = scene.add_shape(&Mesh::sphere(0.45), RED)?;
     scene.define(Kind::new().showing(gun).on_move(shoot))?;
     scene.define(Kind::new().showing(dart).colliding(Collider::sphere(0.1)).on_move(fly))?;
     scene.define(Kind::new().showing(balloon).colliding(Collider::sphere(0.45)).on_touch(prick))?;

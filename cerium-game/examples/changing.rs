@@ -5,7 +5,7 @@ use cerium::prelude::*;
 fn main() -> Result<()> {
     let mut game = Game::new("Changing")?;
     let paint = game.scene.add_texture(&Texture::checker(8, BLUE, WHITE)?)?;
-    let pond = game.scene.add_shape(&Mesh::default(), &Material::textured(paint))?;
+    let pond = game.scene.add_shape(&Mesh::default(), paint)?;
     game.scene.spawn(Node::showing(pond))?;
     let film = game.scene.add_texture(&Texture::from_fn(256, 256, |_| BLACK)?)?;
     game.scene.spawn_mesh(

@@ -13,11 +13,11 @@ fn main() -> Result<()> {
     scene.transform_mut(wall)?.rotation = Quat::from_rotation_z(-0.5);
     scene.set_collider(wall, Collider::cuboid(size).on(WALLS).hitting(0))?;
 
-    let ball = scene.add_shape(&Mesh::sphere(0.3), &ORANGE.into())?;
+    let ball = scene.add_shape(&Mesh::sphere(0.3), ORANGE)?;
     let collider = Collider::sphere(0.3).on(BALLS).hitting(WALLS);
     let slow = scene.spawn(Node::showing(ball).at(vec3(-2.0, -0.5, 1.0)).colliding(collider))?;
     let shot = scene.spawn(Node::showing(ball).at(vec3(-50.0, 1.0, -1.0)).colliding(collider.fast()))?;
-    let mark = scene.add_shape(&Mesh::sphere(0.15), &RED.into())?;
+    let mark = scene.add_shape(&Mesh::sphere(0.15), RED)?;
 
     game.view = Some(View::new(vec3(-3.0, 2.0, 5.0), Vec3::ZERO));
     game.run(|game| {

@@ -22,8 +22,8 @@ fn listen(me: &mut Actor<Person>) {
 
 fn main() -> Result<()> {
     let mut game = Game::new("Neighbours")?;
-    let grey = game.scene.add_shape(&Mesh::cube(0.3), &Material::coloured(GREY))?;
-    let gold = game.scene.add_shape(&Mesh::cube(0.4), &Material::coloured(YELLOW))?;
+    let grey = game.scene.add_shape(&Mesh::cube(0.3), GREY)?;
+    let gold = game.scene.add_shape(&Mesh::cube(0.4), YELLOW)?;
     game.scene.define(Kind::new().showing(grey).on_move(listen).seen_within(0.6))?;
     for _ in 0..8000 {
         let at = vec3(game.random.range(-24.0..24.0), game.random.range(-12.0..12.0), 0.0);

@@ -4,8 +4,8 @@ use cerium::prelude::*;
 
 fn main() -> Result<()> {
     let mut game = Game::new("Nodes")?;
-    let ball = game.scene.add_shape(&Mesh::sphere(0.5), &Material::coloured(ORANGE))?;
-    let cube = game.scene.add_shape(&Mesh::cube(0.8), &Material::coloured(CYAN))?;
+    let ball = game.scene.add_shape(&Mesh::sphere(0.5), ORANGE)?;
+    let cube = game.scene.add_shape(&Mesh::cube(0.8), CYAN)?;
     let wheel = game.scene.spawn(Node::showing(cube))?;
     for (number, name) in ["one", "two", "three", "four", "five", "six"].into_iter().enumerate() {
         let at = Vec2::from_angle(number as f32 * 1.047).extend(0.0) * 2.0;
@@ -31,7 +31,7 @@ fn main() -> Result<()> {
         if input.pressed(Key::R) {
             // The second time the handle is stale, which is an error.
             match scene.remove(doomed) {
-                Ok(()) => println!("the wheel has {} children left", scene.children(wheel)?.count()),
+                Ok(()) => println!("the wheel has {} children left", scene.children(wheel)?.len()),
                 Err(error) => println!("{error}"),
             }
         }

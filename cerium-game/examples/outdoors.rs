@@ -18,7 +18,7 @@ fn main() -> Result<()> {
     scene.set_shadows(Shadows::default());
 
     scene.spawn_mesh(&Mesh::plane(Vec2::splat(200.0)), hex(0x78aa50))?;
-    let pillar = scene.add_shape(&Mesh::cylinder(0.3, 3.0), &Material::coloured(hex(0xe6d2b4)))?;
+    let pillar = scene.add_shape(&Mesh::cylinder(0.3, 3.0), hex(0xe6d2b4))?;
     for row in 0..12 {
         for x in [-2.5, 2.5] {
             scene.spawn(Node::showing(pillar).at(vec3(x, 1.5, -4.0 * row as f32)))?;

@@ -46,9 +46,9 @@ fn main() -> Result<()> {
     game.input.bind("start", [Key::Space, Key::PadSouth]);
 
     let scene = &mut game.scene;
-    let basket = scene.add_shape(&Mesh::torus(0.9, 0.25), &ORANGE.into())?;
-    let gem = scene.add_shape(&Spokes(4).sphere(0.5).flat(), &CYAN.into())?;
-    let rock = scene.add_shape(&Spokes(7).sphere(0.5).flat(), &GREY.into())?;
+    let basket = scene.add_shape(&Mesh::torus(0.9, 0.25), ORANGE)?;
+    let gem = scene.add_shape(&Spokes(4).sphere(0.5).flat(), CYAN)?;
+    let rock = scene.add_shape(&Spokes(7).sphere(0.5).flat(), GREY)?;
     scene.define(
         Kind::new().showing(basket).colliding(Collider::cuboid(vec3(2.0, 0.4, 2.0))).on_move(slide),
     )?;

@@ -6,7 +6,7 @@
 //! # fn main() -> Result<()> {
 //! let mut game = Game::new("Spin")?;
 //! let mesh = Mesh { positions: vec![Vec3::X, Vec3::Y, -Vec3::X], triangles: vec![[0, 1, 2]], ..Mesh::default() };
-//! let shape = game.scene.add_shape(&mesh, &Material { two_sided: true, ..Material::default() })?;
+//! let shape = game.scene.add_shape(&mesh, Material { two_sided: true, ..Material::default() })?;
 //! let node = game.scene.spawn(Node::showing(shape))?;
 //! game.run(|game| {
 //!     game.scene.transform_mut(node)?.rotation = Quat::from_rotation_y(game.time);
@@ -109,6 +109,6 @@ pub mod prelude {
     pub use cerium_scene::{Model, ModelId, Node, NodeId, Play, Scene, Shape, Texture, Transform};
     pub use cerium_scene::{Noise, ramp};
 
-    pub use crate::{Game, Key, Options, Random, Result, View, asset};
+    pub use crate::{Game, Key, Options, Random, Replay, Result, View, asset};
     pub use crate::{Playback, Sound, Speaker, Voice};
 }

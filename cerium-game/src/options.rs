@@ -1,7 +1,9 @@
 //! How a game is set up.
 
 use std::env;
+use std::ffi::OsString;
 use std::path::PathBuf;
+use std::str::FromStr;
 
 use cerium_core::Config;
 use cerium_render::Settings;
@@ -74,19 +76,20 @@ impl Default for Options {
 impl Options {
     /// Fills what the program left open from the environment, so that any game can be tested as it is.
     pub(crate) fn with_environment(mut self) -> Result<Self> {
-        let variable = |name| env::var_os(name).filter(|value| !value.is_empty());
         let is_set = |name| variable(name).is_some_and(|value| value != "0");
         self.headless |= is_set("CERIUM_HEADLESS");
         self.pilot |= is_set("CERIUM_PILOT");
         self.output = self.output.or(variable("CERIUM_OUTPUT").map(PathBuf::from));
         self.record = self.record.or(variable("CERIUM_RECORD").map(PathBuf::from));
+        self.trace = self.trace.or(variable("CERIUM_TRACE").map(PathBuf::from));
         if self.replay.is_none() {
             self.replay = variable("CERIUM_REPLAY").map(Replay::load).transpose()?;
         }
-        if let (None, Some(text)) = (self.frames, variable("CERIUM_FRAMES")) {
-            let frames = text.to_str().and_then(|text| text.parse().ok());
-            self.frames =
-                Some(frames.ok_or(Error::Option(format!("CERIUM_FRAMES is {text:?}, not a number")))?);
+        if self.frames.is_none() {
+            self.frames = number("CERIUM_FRAMES")?;
+        }
+        if self.tasks == Config::default() {
+            self.tasks.workers = number("CERIUM_WORKERS")?.unwrap_or(self.tasks.workers);
         }
         Ok(self)
     }
@@ -107,4 +110,14 @@ impl Options {
         self.pilot = false;
         Ok(self)
     }
+}
+
+fn variable(name: &str) -> Option<OsString> {
+    env::var_os(name).filter(|value| !value.is_empty())
+}
+
+fn number<T: FromStr>(name: &str) -> Result<Option<T>> {
+    let Some(text) = variable(name) else { return Ok(None) };
+    let number = text.to_str().and_then(|text| text.parse().ok());
+    number.map(Some).ok_or_else(|| Error::Option(format!("{name} is {text:?}, not a number")))
 }

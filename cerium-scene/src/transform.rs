@@ -49,6 +49,11 @@ impl Transform {
         Self { scale: Vec3::splat(scale), ..self }
     }
 
+    /// Turns its front, which is -Z, along `direction`, and keeps it upright. Zero leaves it as it is.
+    pub fn face(&mut self, direction: Vec3) {
+        self.rotation = facing(direction).unwrap_or(self.rotation);
+    }
+
     /// Takes any matrix apart, a flat or mirrored one too.
     pub fn from_matrix(matrix: Affine3A) -> Self {
         let [x, y, z] = matrix.matrix3.to_cols_array_2d().map(Vec3::from);
@@ -97,6 +102,14 @@ impl From<Transform> for Affine3A {
     }
 }
 
+/// The upright rotation that takes -Z along `direction`, unless that is zero.
+#[inline]
+pub(crate) fn facing(direction: Vec3) -> Option<Quat> {
+    let back = (-direction).try_normalize()?;
+    let right = Vec3::Y.cross(back).normalize_or(Vec3::X);
+    Some(Quat::from_mat3(&Mat3::from_cols(right, back.cross(right), back)))
+}
+
 /// Divides by the longest side first, so that the square of a tiny or huge axis stays in range.
 fn direction(axis: Vec3, otherwise: Vec3) -> Vec3 {
     (axis / axis.abs().max_element()).normalize_or(otherwise)
@@ -116,6 +129,18 @@ mod tests {
             let matrix = Affine3A::from_cols_array(&std::array::from_fn(|_| entry()));
             let again = Transform::from_matrix(matrix).matrix();
             assert!(again.abs_diff_eq(matrix, 4e-6), "{matrix} came back as {again}");
+        }
+    }
+
+    #[test]
+    fn it_faces_any_direction_upright_and_ignores_none() {
+        for direction in [Vec3::X, Vec3::Z, Vec3::Y, Vec3::new(-3.0, 1.0, 2.0)] {
+            let mut transform = Transform::IDENTITY;
+            transform.face(direction);
+            transform.face(Vec3::ZERO);
+            let [right, up, front] = [Vec3::X, Vec3::Y, -Vec3::Z].map(|axis| transform.rotation * axis);
+            assert!(front.abs_diff_eq(direction.normalize(), 1e-6), "{direction}");
+            assert!(right.y.abs() < 1e-6 && up.y > -1e-6, "{direction}");
         }
     }
 

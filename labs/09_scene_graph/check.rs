@@ -46,7 +46,7 @@ pub fn check(exam: &mut Exam, build: Build, turn: Turn, board: Board, let_go: Le
             let spoke = place.rotation * Quat::from_rotation_z(angle) * Vec3::X * place.scale;
             let what = format_args!("gap 2, where a wheel's X axis points after turn(.., {angle})");
             near(what, spoke, scene.world(wheel)?.transform_vector3(Vec3::X))?;
-            let cabins = Vec::from_iter(scene.children(wheel)?);
+            let cabins = scene.children(wheel)?;
             equal("gap 2, cabins that the wheel carries", 8, cabins.len())?;
             for cabin in cabins {
                 let down = scene.world(cabin)?.transform_vector3(-Vec3::Y).normalize();
@@ -58,7 +58,7 @@ pub fn check(exam: &mut Exam, build: Build, turn: Turn, board: Board, let_go: Le
 
     let ball = set_up(scene)?;
     for &(root, wheel, _) in &rides {
-        let cabins = Vec::from_iter(scene.children(wheel)?);
+        let cabins = scene.children(wheel)?;
         for (number, &cabin) in cabins.iter().enumerate().step_by(2) {
             let rider = scene.spawn(Node::showing(ball).at(Vec3::splat(exam.between(1.0, 9.0))))?;
             board(scene, rider, cabin)?;
@@ -99,7 +99,7 @@ fn view() -> View {
 fn set_up(scene: &mut Scene) -> Result<Shape> {
     scene.set_shadows(Shadows::default());
     scene.spawn_mesh(&Mesh::disc(16.0), hex(0x5fa84e))?;
-    Ok(scene.add_shape(&Mesh::sphere(0.2), &Material::coloured(CYAN))?)
+    Ok(scene.add_shape(&Mesh::sphere(0.2), CYAN)?)
 }
 
 /// One ride in a window. A model of the student's own takes the place of ours.
@@ -110,7 +110,7 @@ fn fair(ours: Model, build: Build, turn: Turn, board: Board, let_go: LetGo) -> R
     (game.view, game.settings.background) = (Some(view()), SKY);
     let (ball, model) = (set_up(&mut game.scene)?, game.scene.hold(&model)?);
     let root = build(&mut game.scene, model, Transform::IDENTITY)?;
-    let cabins = Vec::from_iter(game.scene.children(game.scene.find_in(root, "Wheel")?)?);
+    let cabins = game.scene.children(game.scene.find_in(root, "Wheel")?)?;
     let mut riders = Vec::new();
     game.run(|game| {
         turn(&mut game.scene, root, game.time / 2.0)?;

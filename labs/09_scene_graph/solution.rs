@@ -10,8 +10,7 @@ pub fn build(scene: &mut Scene, model: ModelId, place: Transform) -> Result<Node
 pub fn turn(scene: &mut Scene, root: NodeId, angle: f32) -> Result<()> {
     let wheel = scene.find_in(root, "Wheel")?;
     scene.transform_mut(wheel)?.rotation = Quat::from_rotation_z(angle);
-    let cabins: Vec<NodeId> = scene.children(wheel)?.collect();
-    for cabin in cabins {
+    for cabin in scene.children(wheel)? {
         scene.transform_mut(cabin)?.rotation = Quat::from_rotation_z(-angle);
     }
     Ok(())

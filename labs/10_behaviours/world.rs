@@ -90,10 +90,10 @@ impl Looks {
         let hull = Mesh::sphere(0.8).stretched(vec3(1.0, 0.28, 1.0)).coloured(GREEN);
         let saucer = hull.joined(Mesh::sphere(0.35).moved(0.2 * Vec3::Y).coloured(CYAN));
         Ok(Self {
-            ship: scene.add_shape(&ship, &Material::coloured(WHITE))?,
-            shot: scene.add_shape(&Mesh::capsule(0.08, 0.5), &Material::coloured(YELLOW).unlit())?,
-            rock: scene.add_shape(&rock, &Material::coloured(hex(0xc09878)))?,
-            saucer: scene.add_shape(&saucer, &Material::coloured(WHITE))?,
+            ship: scene.add_shape(&ship, WHITE)?,
+            shot: scene.add_shape(&Mesh::capsule(0.08, 0.5), Material::coloured(YELLOW).unlit())?,
+            rock: scene.add_shape(&rock, hex(0xc09878))?,
+            saucer: scene.add_shape(&saucer, WHITE)?,
         })
     }
 }

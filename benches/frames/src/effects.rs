@@ -83,7 +83,7 @@ fn park(scene: &mut Scene) -> Outcome<Shape> {
     let grass = Material::textured(scene.add_texture(&Texture::checker(16, GREEN, BROWN)?)?);
     let ground = scene.spawn_mesh(&Mesh::plane(Vec2::splat(400.0)).tiled(Vec2::splat(50.0)), grass)?;
     let tree = Mesh::cylinder(0.15, 2.0).joined(Mesh::cone(0.8, 2.0).moved(2.0 * Vec3::Y));
-    let (tree, mut random) = (scene.add_shape(&tree, &Material::coloured(GREEN))?, Random::new(1));
+    let (tree, mut random) = (scene.add_shape(&tree, GREEN)?, Random::new(1));
     for _ in 0..200 {
         scene.spawn(Node::showing(tree).at(vec3(
             random.range(-40.0..40.0),
@@ -107,7 +107,7 @@ fn still() -> Outcome<Step> {
 }
 
 fn restyle(scene: &mut Scene, shape: Shape, change: fn(Material) -> Material) -> Outcome<Step> {
-    scene.set_material(shape, &change(scene.material(shape)?)).and(still())
+    scene.set_material(shape, change(scene.material(shape)?)).and(still())
 }
 
 /// Each is about six pixels wide. The ring fills in ten frames, and stays full.

@@ -18,7 +18,7 @@ fn fly<T>(me: &mut Actor<T>) {
 }
 
 fn cube(scene: &mut Scene) -> Result<Shape> {
-    Ok(scene.add_shape(&Mesh::cube(1.0), &Material::default())?)
+    Ok(scene.add_shape(&Mesh::cube(1.0), Material::default())?)
 }
 
 fn born<T: Data>(data: T, number: u32) -> Spawn<T> {

@@ -26,6 +26,24 @@ fn every_example_draws_and_prints_what_it_should() {
     assert!(faults.is_empty(), "\n{}", faults.join("\n"));
 }
 
+#[test]
+fn any_game_can_be_traced_on_any_number_of_workers() {
+    let folder = tempfile::tempdir().unwrap();
+    let trace = folder.path().join("frames.json");
+    let run = |workers: &str| {
+        let variables = [("CERIUM_HEADLESS", "1"), ("CERIUM_FRAMES", "2"), ("CERIUM_WORKERS", workers)];
+        Command::new(built("first")).envs(variables).env("CERIUM_TRACE", &trace).output().unwrap()
+    };
+    for workers in [1, 5] {
+        assert!(run(&workers.to_string()).status.success());
+        let text = fs::read_to_string(&trace).unwrap();
+        let has_spe = |number: usize| text.contains(&format!("\"SPE {number}\""));
+        assert!(text.contains("geometry") && has_spe(workers - 1) && !has_spe(workers));
+    }
+    let said = String::from_utf8(run("many").stderr).unwrap();
+    assert!(said.contains("CERIUM_WORKERS is \"many\", not a number"), "{said}");
+}
+
 fn check(name: &str) -> Result<(), String> {
     let golden = |extension| Path::new(PACKAGE).join(format!("tests/examples/{name}.{extension}"));
     let scratch = |extension| Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("{name}.{extension}"));

@@ -7,7 +7,6 @@ mod looping;
 mod replay;
 mod sound;
 
-use cerium::Replay;
 use cerium::prelude::*;
 
 fn small() -> Options {

@@ -3,8 +3,8 @@
 use std::fs;
 use std::time::Duration;
 
+use cerium::Event;
 use cerium::prelude::*;
-use cerium::{Event, Replay};
 
 use crate::{script, small};
 

@@ -3,11 +3,12 @@
 use std::ops::Range;
 use std::panic::Location;
 
-use glam::{Mat3, Quat, Vec3};
+use glam::{Quat, Vec3};
 
 use super::neighbours::{Grid, Search};
 use super::task::{Row, Stage, fail};
 use super::{Data, Neighbour, Spawn, facts, name_of, packed};
+use crate::transform::facing;
 use crate::{NodeId, Random, Result, Scene, Shape};
 
 /// A move behaviour: `fn fly(me: &mut Actor<Bullet>)`.
@@ -64,10 +65,7 @@ impl<T: Data> Actor<'_, T> {
     /// Turns its front, which is -Z, along `direction`, and keeps it upright. Zero leaves it as it is.
     #[inline]
     pub fn face(&mut self, direction: Vec3) {
-        if let Some(back) = (-direction).try_normalize() {
-            let right = Vec3::Y.cross(back).normalize_or(Vec3::X);
-            self.rotation = Quat::from_mat3(&Mat3::from_cols(right, back.cross(right), back));
-        }
+        self.rotation = facing(direction).unwrap_or(self.rotation);
     }
 
     /// True in the first step of a move behaviour, and then once every `seconds`, but at most once a step.

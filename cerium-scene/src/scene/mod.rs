@@ -147,17 +147,18 @@ impl Scene {
         Ok(self.renderer.add_tapestry(&mut self.tasks, &texture.tapestry)?)
     }
 
-    /// Adds a mesh that was made in code.
-    pub fn add_shape(&mut self, mesh: &Mesh, material: &Material) -> Result<Shape> {
+    /// Adds a mesh that was made in code. It takes a colour, a texture or a whole [`Material`].
+    pub fn add_shape(&mut self, mesh: &Mesh, material: impl Into<Material>) -> Result<Shape> {
+        let material = material.into();
         let meshlets = Meshlets::for_alpha(mesh, material.alpha)?;
-        let material = self.renderer.add_material(&mut self.tasks, material)?;
+        let material = self.renderer.add_material(&mut self.tasks, &material)?;
         self.shape(mesh, &meshlets, material)
     }
 
     /// Adds a mesh, and a node at the origin that shows it. It takes a colour, a texture or a whole [`Material`].
     /// For many nodes of one look, [`add_shape`](Self::add_shape) holds the mesh only once.
     pub fn spawn_mesh(&mut self, mesh: &Mesh, material: impl Into<Material>) -> Result<NodeId> {
-        let shape = self.add_shape(mesh, &material.into())?;
+        let shape = self.add_shape(mesh, material)?;
         self.spawn(Node::showing(shape))
     }
 
@@ -201,9 +202,10 @@ impl Scene {
         Ok(self.graph.family.parent(self.graph.check(node)?).map(|parent| self.graph.id(parent)))
     }
 
-    /// The nodes that it carries, in the order in which they came to it.
-    pub fn children(&self, node: NodeId) -> Result<impl Iterator<Item = NodeId>> {
-        Ok(self.graph.family.children(self.graph.check(node)?).map(|child| self.graph.id(child)))
+    /// The nodes that it carries, in the order in which they came to it. The list is a copy, so a loop over it
+    /// may change the scene.
+    pub fn children(&self, node: NodeId) -> Result<Vec<NodeId>> {
+        Ok(self.graph.family.children(self.graph.check(node)?).map(|child| self.graph.id(child)).collect())
     }
 
     /// Where the node stands in its parent.

@@ -172,7 +172,7 @@ fn a_random_walk_over_rough_land_never_ends_inside_anything() {
         let transform = Transform::at(vec3(x, 3.0, z)).rotated(Quat::from_scaled_axis(vec3(lean, x, z)));
         level.scene.spawn(Node { transform, ..Node::default() }.colliding(collider)).unwrap();
     }
-    let ball = level.scene.children(level.hero.node).unwrap().next().unwrap();
+    let ball = level.scene.children(level.hero.node).unwrap()[0];
     level.scene.remove(ball).unwrap();
     level.scene.teleport(level.hero.node, Vec3::Y * 7.0).unwrap();
     let mut travelled = 0.0;

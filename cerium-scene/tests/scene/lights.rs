@@ -20,7 +20,7 @@ fn speck() -> Mesh {
 
 fn under(lights: &[(Light, Transform)]) -> u32 {
     let mut scene = scene();
-    let shape = scene.add_shape(&speck(), &Material::default()).unwrap();
+    let shape = scene.add_shape(&speck(), Material::default()).unwrap();
     scene.spawn(Node::showing(shape)).unwrap();
     let rig = scene.spawn(Node::default()).unwrap();
     for &(light, transform) in lights {

@@ -57,7 +57,7 @@ fn a_changed_shape_has_new_bounds_and_a_new_colour() {
     let node = scene.spawn_mesh(&Mesh::cube(1.0), RED).unwrap();
     let shape = scene.shape_of(node).unwrap();
     scene.set_mesh(shape, &Mesh::cube(6.0)).unwrap();
-    scene.set_material(shape, &Material::coloured(BLUE).unlit()).unwrap();
+    scene.set_material(shape, Material::coloured(BLUE).unlit()).unwrap();
     assert_eq!((scene.bounds().unwrap().max, picture(&mut scene)[MIDDLE + 30]), (Vec3::splat(3.0), 0x2d6ee6));
 }
 

@@ -31,7 +31,7 @@ fn triangle() -> Mesh {
 }
 
 fn shape(scene: &mut Scene) -> Shape {
-    scene.add_shape(&triangle(), &Material { two_sided: true, ..Material::default() }).unwrap()
+    scene.add_shape(&triangle(), Material { two_sided: true, ..Material::default() }).unwrap()
 }
 
 /// Sees from -4 to 4, which is twelve pixels to a unit.

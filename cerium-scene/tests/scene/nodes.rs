@@ -124,7 +124,7 @@ fn no_parent_makes_a_cycle_or_passes_the_depth_limit() {
         (top, (0..600).fold(top, |parent, _| scene.spawn(Node::default().under(parent)).unwrap()))
     };
     let ((top, end), (other, _)) = (chain(), chain());
-    let child = scene.children(top).unwrap().next();
+    let child = scene.children(top).unwrap().first().copied();
     assert!(scene.set_parent(top, child).unwrap_err().to_string().contains("descendant"));
     assert!(scene.set_parent(other, Some(end)).unwrap_err().to_string().contains("1024 ancestors"));
     scene.set_parent(other, child).unwrap();
@@ -210,7 +210,7 @@ fn compare(scene: &mut Scene, plans: &[Plan]) {
             (plan.parent, is_shown)
         );
         let children = plans.iter().filter(|it| it.parent == Some(plan.id));
-        assert_eq!(scene.children(plan.id).unwrap().count(), children.count());
+        assert_eq!(scene.children(plan.id).unwrap().len(), children.count());
         if is_shown && plan.shows {
             bounds = bounds
                 .union(Bounds::around(triangle().positions).transformed(&scene.world(plan.id).unwrap()));

@@ -174,9 +174,9 @@ fn a_blended_pose_takes_its_turn_from_where_it_is_now() {
     let glass = |colour| Material { colour, alpha: Alpha::Blend, unlit: true, ..Material::default() };
     let forwards = MorphTarget { positions: vec![Vec3::Z * 4.0; 3], normals: vec![] };
     let red = scene
-        .add_shape(&Mesh { morph_targets: vec![forwards], ..triangle() }, &glass(Vec4::X + Vec4::W))
+        .add_shape(&Mesh { morph_targets: vec![forwards], ..triangle() }, glass(Vec4::X + Vec4::W))
         .unwrap();
-    let blue = scene.add_shape(&triangle(), &glass(Vec4::Z + Vec4::W)).unwrap();
+    let blue = scene.add_shape(&triangle(), glass(Vec4::Z + Vec4::W)).unwrap();
     let red = scene.spawn(Node::showing(red).at(Vec3::NEG_Z)).unwrap();
     scene.spawn(Node::showing(blue)).unwrap();
     assert_eq!(picture(&mut scene)[MIDDLE], 0x0000ff);

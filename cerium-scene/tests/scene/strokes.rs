@@ -4,7 +4,7 @@ use super::*;
 
 fn lit_pixels(mesh: Mesh, camera: &Camera) -> Vec<[i32; 2]> {
     let mut scene = scene();
-    let shape = scene.add_shape(&mesh, &Material::default()).unwrap();
+    let shape = scene.add_shape(&mesh, Material::default()).unwrap();
     scene.spawn(Node::showing(shape)).unwrap();
     let pixels = picture_by(&mut scene, camera, Settings::default());
     assert!(pixels.iter().all(|&pixel| [0, 0xffffff].contains(&pixel)), "without normals they are unlit");

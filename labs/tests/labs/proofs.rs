@@ -128,7 +128,7 @@ fn the_last_labs_game_is_lost_and_begun_again() -> cerium::Result<()> {
         let folder = tempfile::tempdir()?;
         let file = folder.path().join("play.replay");
         fs::write(&file, format!("cerium replay 1\n{script}"))?;
-        let replay = Some(cerium::Replay::load(file)?);
+        let replay = Some(Replay::load(file)?);
         let mut game = Game::with("Meteors", Options { replay, ..options.clone() })?;
         behaviours::solution::play(&mut game)?;
         Ok(game.scene.count::<Ship>())

@@ -20,9 +20,9 @@ impl Scene {
     }
 
     /// Replaces it. Shapes that share a material change together.
-    pub fn set_material(&mut self, shape: Shape, material: &Material) -> Result<()> {
+    pub fn set_material(&mut self, shape: Shape, material: impl Into<Material>) -> Result<()> {
         self.held_shape(shape)?;
-        Ok(self.renderer.set_material(&mut self.tasks, shape.material, material)?)
+        Ok(self.renderer.set_material(&mut self.tasks, shape.material, &material.into())?)
     }
 
     /// Replaces a shape's mesh. That is quickest while the triangles stay, and only the vertices change.

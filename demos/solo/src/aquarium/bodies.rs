@@ -38,7 +38,7 @@ fn swimming(material: Material, speed: f32, size: f32, variety: f32) -> Material
 
 pub fn make(scene: &mut Scene) -> Result<Bodies> {
     let mut small =
-        |ribs: &[[f32; 2]], back: f32, colour| scene.add_shape(&small_fish(ribs, back), &hex(colour).into());
+        |ribs: &[[f32; 2]], back: f32, colour| scene.add_shape(&small_fish(ribs, back), hex(colour));
     let sardine = small(&[[-0.2, 0.105]], 0.4, 0xeaf8ff)?;
     let fusilier = small(&[[-0.2, 0.135]], 0.8, 0xffe438)?;
     let anthias = small(&[[-0.18, 0.2]], 0.75, 0xff8040)?;
@@ -57,13 +57,13 @@ pub fn make(scene: &mut Scene) -> Result<Bodies> {
             fin(&[(0.28, 0.0), (0.5, 0.17), (0.46, 0.0), (0.5, -0.17)]),
         ];
         let mesh = side_mapped(body(depth, 0.075, [7, 6]).joined(Mesh::join(fins)));
-        Ok(scene.add_shape(&mesh, &swimming(Material::textured(skin), 7.0, 0.09, 0.6))?)
+        Ok(scene.add_shape(&mesh, swimming(Material::textured(skin), 7.0, 0.09, 0.6))?)
     };
     let grazers =
         [grazer(0.27, blue_tang)?, grazer(0.31, butterfly)?, grazer(0.2, clown)?, grazer(0.3, idol)?];
 
     let skin = scene.add_texture(&Texture::from_fn(256, 256, |uv| with_eye(shark_skin, uv - 0.5, 0.006))?)?;
-    let shark = scene.add_shape(&shark(), &swimming(Material::textured(skin), 3.2, 0.07, 0.0))?;
+    let shark = scene.add_shape(&shark(), swimming(Material::textured(skin), 3.2, 0.07, 0.0))?;
     Ok(Bodies { sardine, fusilier, anthias, grazers, shark })
 }
 

@@ -27,7 +27,7 @@ impl Boat {
         let node = scene.spawn_mesh(&art::hull(), Material { reflect: 0.05, ..Material::default() })?;
         let sails = scene.add_shape(
             &art::sails(),
-            &Material::default().unlit().two_sided().with_vertex_shader::<Flutter>(),
+            Material::default().unlit().two_sided().with_vertex_shader::<Flutter>(),
         )?;
         scene.spawn(Node::showing(sails).under(node))?;
         let spray = scene.add_particles(&Particles {

@@ -30,7 +30,7 @@ fn play(game: &mut Game) -> Result<()> {
     game.scene.spawn_mesh(&art::islands(), WHITE)?;
     let mut sea = Sea::new(&mut game.scene)?;
     let mut boat = Boat::new(&mut game.scene, vec2(COURSE - 18.0, 88.0))?;
-    let buoy = game.scene.add_shape(&art::buoy(), &Material { reflect: 0.08, ..Material::default() })?;
+    let buoy = game.scene.add_shape(&art::buoy(), Material { reflect: 0.08, ..Material::default() })?;
     let buoys: Vec<NodeId> =
         (0..BUOYS).map(|_| game.scene.spawn(Node::showing(buoy))).collect::<Result<_, _>>()?;
     let (mut passed, mut wind) = (0, 0);

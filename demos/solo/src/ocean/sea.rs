@@ -139,7 +139,7 @@ impl Sea {
         for node in [self.disc, self.wake] {
             scene.transform_mut(node)?.position = vec3(centre.x, 0.0, centre.y);
             let shape = scene.shape_of(node)?;
-            scene.set_material(shape, &Material { knobs: Vec4::X * self.swell, ..scene.material(shape)? })?;
+            scene.set_material(shape, Material { knobs: Vec4::X * self.swell, ..scene.material(shape)? })?;
         }
         Ok(())
     }

@@ -57,8 +57,8 @@ impl Art {
     pub fn new(scene: &mut Scene) -> Result<Self> {
         let halo = glow(scene, [64, 64], |at| WHITE.with_w(falloff(at.length())))?;
         let mut craft = |(hull, lights): (Mesh, Mesh)| -> Result<Craft> {
-            let hull = scene.add_shape(&hull, &Material::default().two_sided())?;
-            Ok(Craft { hull, lights: scene.add_shape(&lights, &halo)? })
+            let hull = scene.add_shape(&hull, Material::default().two_sided())?;
+            Ok(Craft { hull, lights: scene.add_shape(&lights, halo)? })
         };
         let band = |inner: f32| Spokes(96).ring(inner, 1.0).rotated(Quat::from_rotation_x(FRAC_PI_2));
         Ok(Self {
@@ -75,8 +75,8 @@ impl Art {
                 bullet(scene, vec2(0.42, 0.42), VIOLET)?,
                 bullet(scene, vec2(0.6, 0.3), Hue::Lime.colour())?,
             ],
-            shot: scene.add_shape(&light([0.0; 3], [2.2, 0.42], hex(0x1e9bff)), &halo)?,
-            gem: scene.add_shape(&gem(), &Material::default().unlit())?,
+            shot: scene.add_shape(&light([0.0; 3], [2.2, 0.42], hex(0x1e9bff)), halo)?,
+            gem: scene.add_shape(&gem(), Material::default().unlit())?,
             shield: wavefront(scene, &band(0.5).scaled(1.35))?,
             nova: wavefront(scene, &band(0.84))?,
         })
@@ -108,7 +108,7 @@ fn bullet(scene: &mut Scene, size: Vec2, colour: Vec4) -> Result<Shape> {
         let alpha = 0.45 * ramp(0.7, 0.55, at.length()) + 0.55 * ramp(1.0, 0.5, at.length());
         colour.lerp(WHITE, ramp(0.42, 0.2, at.length())).with_w(alpha)
     })?;
-    Ok(scene.add_shape(&Mesh::quad(size), &material.blended())?)
+    Ok(scene.add_shape(&Mesh::quad(size), material.blended())?)
 }
 
 /// A ring that is brightest at its outer edge.
@@ -117,7 +117,7 @@ fn wavefront(scene: &mut Scene, ring: &Mesh) -> Result<Shape> {
         let out = at.x / 2.0 + 0.5;
         ICE.lerp(WHITE, ramp(0.8, 0.95, out)).with_w(out * out * out * ramp(1.0, 0.93, out))
     })?;
-    Ok(scene.add_shape(ring, &material)?)
+    Ok(scene.add_shape(ring, material)?)
 }
 
 /// A flat outline, drawn up to a `peak` and down to its mirror image: a cut stone.

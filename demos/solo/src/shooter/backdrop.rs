@@ -97,7 +97,7 @@ fn planet(scene: &mut Scene) -> Result<()> {
         (scene.add_texture(&bands)?, Quat::from_rotation_z(0.33) * Quat::from_rotation_x(0.36));
     let axis =
         scene.spawn(Node { transform: Transform::at(STUDIO + PLANET).rotated(tilt), ..Node::default() })?;
-    let globe = scene.add_shape(&Spokes(128).sphere(PLANET_RADIUS), &Material::textured(bands))?;
+    let globe = scene.add_shape(&Spokes(128).sphere(PLANET_RADIUS), bands)?;
     scene.spawn(Node::showing(globe).under(axis))?;
 
     let grooves = Texture::from_fn(512, 1, |uv| {
@@ -110,7 +110,7 @@ fn planet(scene: &mut Scene) -> Result<()> {
     let rings = Spokes(192).ring(1.3 * PLANET_RADIUS, 2.15 * PLANET_RADIUS);
     let rings = rings.painted(|at, _| Vec3::splat(0.05 + 0.95 * shadow(at)).extend(1.0));
     let material = Material::textured(scene.add_texture(&grooves)?).unlit().blended();
-    let rings = scene.add_shape(&rings, &Material { wrap: [Wrap::Clamp; 2], ..material })?;
+    let rings = scene.add_shape(&rings, Material { wrap: [Wrap::Clamp; 2], ..material })?;
     scene.spawn(Node::showing(rings).under(axis))?;
     air(scene)
 }

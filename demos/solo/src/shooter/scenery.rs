@@ -33,7 +33,7 @@ fn rocks(scene: &mut Scene) -> Result<()> {
     let random = &mut Random::new(3);
     for seed in 0..6 {
         let lump = Spokes(10).sphere(1.0).bent(|at| at * (1.0 + 0.8 * Noise(seed).at(at * 1.1 + 0.3))).flat();
-        let shape = scene.add_shape(&lump, &Material::coloured(hex(0x4a4458)))?;
+        let shape = scene.add_shape(&lump, hex(0x4a4458))?;
         for _ in 0..6 {
             let z = random.range(-30.0..-7.0);
             let at = (vec2(random.range(-1.1..1.1), random.range(-1.0..1.0)) * sight(z)).extend(z);

@@ -38,7 +38,7 @@ pub fn add(scene: &mut Scene, map: TapestryId) -> Result<()> {
                 |at: Vec3| at * vec3(1.25, 0.8, 1.0) * (1.0 + 0.6 * Noise(seed).fractal(at * 0.9, 3, 0.45));
             scene.add_shape(
                 &Spokes(spokes).sphere(1.0).bent(lumpy),
-                &Material { colour: hex(tint), ..Material::textured(map) },
+                Material { colour: hex(tint), ..Material::textured(map) },
             )
         };
         (0..).zip([0xe8d0b4, 0xc8b8a8, 0xe0b890, 0xb0a8a4, 0xf0e0cc]).map(rock).collect::<Result<Vec<_>, _>>()

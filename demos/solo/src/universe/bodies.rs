@@ -173,7 +173,7 @@ impl Body {
 }
 
 pub fn attach(scene: &mut Scene, parent: NodeId, mesh: &Mesh, material: Material) -> Result<NodeId> {
-    let shape = scene.add_shape(mesh, &material)?;
+    let shape = scene.add_shape(mesh, material)?;
     Ok(scene.spawn(Node::showing(shape).under(parent))?)
 }
 

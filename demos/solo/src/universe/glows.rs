@@ -53,10 +53,8 @@ impl Glows {
                 Transform::at(centre + way * radius).rotated(facing(way)).scaled(size);
         }
         for &orbit in &self.orbits {
-            scene.set_material(
-                scene.shape_of(orbit)?,
-                &Material::coloured(WHITE.with_w(overview)).glowing(),
-            )?;
+            scene
+                .set_material(scene.shape_of(orbit)?, Material::coloured(WHITE.with_w(overview)).glowing())?;
             if overview > 0.0 { scene.show(orbit)? } else { scene.hide(orbit)? }
         }
         Ok(())

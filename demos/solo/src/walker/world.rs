@@ -41,7 +41,7 @@ impl World {
         scene.spawn_mesh(&Mesh::disc(POND_RADIUS).moved(POND), water)?;
 
         let mill = scene.spawn(Node { transform: facing(WINDMILL, BRIDGE[0]), ..Node::default() })?;
-        let sails = scene.add_shape(&buildings::sails(), &Material::default())?;
+        let sails = scene.add_shape(&buildings::sails(), Material::default())?;
         let ferry = scene.spawn_mesh(&buildings::ferry(), WHITE)?;
         scene.set_mesh_collider(ferry, &MeshCollider::new(&buildings::ferry())?.hitting(0))?;
 
@@ -52,10 +52,10 @@ impl World {
         })?)?;
         let halo = scene.add_shape(
             &Mesh::quad(Vec2::splat(2.0)),
-            &Material { tapestry: Some(dot), billboard: true, ..glow },
+            Material { tapestry: Some(dot), billboard: true, ..glow },
         )?;
         let beams = scene.spawn_mesh(&buildings::beams(), glow)?;
-        let lamp = scene.add_shape(&Mesh::sphere(0.6), &Material::coloured(hex(0xfff6c8)).unlit())?;
+        let lamp = scene.add_shape(&Mesh::sphere(0.6), Material::coloured(hex(0xfff6c8)).unlit())?;
         scene.transform_mut(beams)?.position = ground(LIGHTHOUSE) + buildings::LAMP;
         scene.spawn(Node::showing(lamp).under(beams))?;
         scene
@@ -83,7 +83,7 @@ impl World {
             lighthouse: ground(LIGHTHOUSE),
             dust: scene.add_particles(&dust)?,
             sparks: scene.add_particles(&Particles { alpha: Alpha::Blend, most: 1024, ..sparks })?,
-            star: scene.add_shape(&gilded(buildings::star()), &Material::default().unlit())?,
+            star: scene.add_shape(&gilded(buildings::star()), Material::default().unlit())?,
             halo,
             stars: Vec::new(),
             sails: scene.spawn(Node::showing(sails).under(mill).at(buildings::HUB))?,
@@ -222,7 +222,7 @@ fn clouds(scene: &mut Scene, random: &mut Random) -> Result<NodeId> {
     let all = scene.spawn(Node::default().at(vec3(0.0, 0.0, -20.0)))?;
     let white = Material::default().unlit();
     let shapes: Vec<Shape> =
-        (0..4).map(|_| scene.add_shape(&plants::cloud(random), &white)).collect::<Result<_, _>>()?;
+        (0..4).map(|_| scene.add_shape(&plants::cloud(random), white)).collect::<Result<_, _>>()?;
     for index in 0..30 {
         let (out, height, size) = match index {
             ..22 => (15.0..130.0, -24.0..-15.0, 4.0..7.5),

@@ -69,7 +69,7 @@ impl Round {
         let rover = scene.spawn_actor(Rover, Vec3::ZERO, Vec3::ZERO)?;
 
         let diamond = Spokes(6).lathe(&[vec2(0.0, -0.5), vec2(0.4, 0.15), vec2(0.25, 0.35), vec2(0.0, 0.35)]);
-        let shape = scene.add_shape(&diamond.flat(), &Material::coloured(YELLOW))?;
+        let shape = scene.add_shape(&diamond.flat(), YELLOW)?;
         scene.define(
             Kind::<Gem>::new()
                 .showing(shape)

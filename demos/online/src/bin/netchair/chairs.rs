@@ -75,7 +75,7 @@ pub struct Chairs {
 impl Chairs {
     pub fn new(scene: &mut Scene) -> Result<Self> {
         let shapes =
-            COLOURS.iter().map(|colour| Ok(scene.add_shape(&chair(hex(*colour)), &Material::default())?));
+            COLOURS.iter().map(|colour| Ok(scene.add_shape(&chair(hex(*colour)), Material::default())?));
         let ((to_load, files), (done, loaded)) = (sync_channel::<(PeerId, Vec<u8>)>(16), sync_channel(1));
         // Loading takes longer than a frame.
         std::thread::spawn(move || {
