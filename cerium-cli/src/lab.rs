@@ -180,7 +180,7 @@ fn building() -> impl FnMut(&str) {
     let mut spinner = None;
     move |name| {
         let start = || {
-            eprintln!("Building Cerium for the labs. That takes a few minutes, but only once.");
+            eprintln!("Building the parts of Cerium that are not built yet. That can take some minutes.");
             progress::spinner(String::new())
         };
         spinner.get_or_insert_with(start).set_message(format!("Built {name}"));

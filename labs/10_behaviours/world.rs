@@ -72,11 +72,14 @@ pub struct Score {
 
 /// A shape for each kind.
 #[derive(Clone, Copy, Debug)]
-#[allow(missing_docs, reason = "each is named for its kind")]
 pub struct Looks {
+    /// For a [`Ship`].
     pub ship: Shape,
+    /// For a [`Shot`].
     pub shot: Shape,
+    /// For a [`Rock`].
     pub rock: Shape,
+    /// For a [`Saucer`].
     pub saucer: Shape,
 }
 

@@ -10,6 +10,7 @@ use std::time::Duration;
 use serde_json::Value;
 
 use super::files::at;
+use super::lab::SHARED;
 use super::supervise::{Limit, supervise};
 use super::{Error, Lab, Result};
 
@@ -30,8 +31,15 @@ fn cargo(root: &Path, arguments: &[&str]) -> Command {
 
 fn build_command(root: &Path, lab: &Lab, target: &[&str]) -> Command {
     let mut command = cargo(root, &["build", "--offline", "--message-format=json", "--target-dir=target"]);
-    command.args(target).args(lab.feature.map(|feature| format!("--features={feature}")));
+    command.args(target).args(features(lab));
     command
+}
+
+/// A lab with a feature of its own leaves the shared one out. Together they would turn on more features of glam and
+/// serde, and Cargo would build the renderer a second time.
+fn features(lab: &Lab) -> Vec<&'static str> {
+    let own = lab.feature.filter(|&feature| feature != SHARED);
+    own.map_or(Vec::new(), |feature| vec!["--no-default-features", "--features", feature])
 }
 
 /// Downloads what any lab needs, unless it is all there. Nothing else uses the network.
@@ -122,4 +130,11 @@ fn headline(message: &Value) -> String {
 /// The compiler reaches the work by way of the hidden folder, and says so.
 pub fn plain(text: &str) -> String {
     text.replace(".cerium/../", "").replace(".cerium\\../", "")
+}
+
+#[test]
+fn labs_share_one_build_and_the_network_lab_needs_no_renderer() {
+    let of = |name| features(Lab::named(name).unwrap());
+    assert!(of("first_task").is_empty() && of("behaviours").is_empty());
+    assert_eq!(of("packets"), ["--no-default-features", "--features", "net"]);
 }

@@ -8,8 +8,8 @@ use std::time::Duration;
 
 use super::cargo::{self, Built};
 use super::files::{at, require_empty, write_if_changed, write_if_missing};
-use super::lab::WORK;
-use super::screen::{MAX_BYTES, screen};
+use super::lab::{SHARED, WORK};
+use super::screen::{MAX_BYTES, advice, screen};
 use super::source::{GAME_CRATES, LOCK, Source};
 use super::supervise::{Limit, supervise};
 use super::{Error, LABS, Lab, Result};
@@ -20,9 +20,6 @@ pub const USUAL_LIMIT: Duration = Duration::from_secs(20);
 
 /// Holds what the command keeps for itself, and marks the folder as one of labs.
 pub(super) const OURS: &str = ".cerium";
-
-/// The feature that is built for all labs at once. Any other is built when its own lab is first checked.
-const SHARED: &str = "game";
 
 /// The crates that labs link, besides those of a game.
 const CRATES: &[(&str, &str)] = &[("cerium-labs", "labs"), ("cerium-net", "cerium-net")];
@@ -177,7 +174,10 @@ impl Folder {
     /// Checks a [prepared](Self::prepare) lab on the usual seed, and remembers whether it passed.
     pub fn check(&self, lab: &Lab) -> Result<Checked> {
         let work = self.work(lab)?;
-        let checked = self.examine(lab, &work, USUAL_SEED, USUAL_LIMIT)?;
+        let mut checked = self.examine(lab, &work, USUAL_SEED, USUAL_LIMIT)?;
+        if let (Some(failure), Some(advice)) = (&mut checked.verdict.failure, advice(&work)) {
+            *failure += &format!("\n{advice}");
+        }
         if checked.verdict.is_pass() {
             write_if_changed(&self.note(lab, "passed"), &work)?;
         }

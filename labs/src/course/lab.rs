@@ -49,6 +49,9 @@ pub static LABS: &[Lab] = &[
 /// The one file of a lab that a student changes, and hands in.
 pub(super) const WORK: &str = "work.rs";
 
+/// The feature that is built for all labs at once. Any other is built when its own lab is first checked.
+pub(super) const SHARED: &str = "game";
+
 impl Lab {
     /// The lab that is called `3`, `03`, `double_buffering` or `03_double_buffering`.
     pub fn named(name: &str) -> Option<&'static Self> {

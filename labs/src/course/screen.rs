@@ -33,6 +33,17 @@ pub fn screen(work: &[u8]) -> Result<(), String> {
     walk(tokens, 0)
 }
 
+/// Points to work on the PPE. That breaks no rule, but has no effect, and so shows only as a wrong result.
+pub fn advice(work: &[u8]) -> Option<String> {
+    let (call, line) = String::from_utf8_lossy(work).lines().zip(1..).find_map(|(text, line)| {
+        let code = text.split("//").next().unwrap_or_default();
+        Some((["manager.read", "manager.write"].into_iter().find(|call| code.contains(call))?, line))
+    })?;
+    Some(format!(
+        "work.rs:{line}: `{call}` runs on the PPE, before the job's buffers are filled. Do that work in a task."
+    ))
+}
+
 fn walk(tokens: TokenStream, depth: usize) -> Result<(), String> {
     let tokens = Vec::from_iter(tokens);
     for (index, token) in tokens.iter().enumerate() {

@@ -71,6 +71,9 @@ fn each_submission_passes_or_fails_alone() {
     write(&file, starting_with("println!(\"hello\");"));
     let checked = folder.check(lab).unwrap();
     assert_eq!((checked.printed.as_str(), folder.progress(lab)), ("hello\n", Progress::Done));
+    write(&file, STARTER.replace("// GAP 2", "manager.write(job.slide)?.reverse(); //"));
+    let failure = folder.check(lab).unwrap().verdict.failure.unwrap();
+    assert!(failure.contains("\nwork.rs:20: `manager.write` runs on the PPE"), "{failure}");
     // An old copy, with its old date, is still built anew.
     write(&file, STARTER);
     fs::File::options().write(true).open(&file).unwrap().set_modified(std::time::UNIX_EPOCH).unwrap();

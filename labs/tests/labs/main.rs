@@ -2,6 +2,7 @@
 
 mod cheats;
 mod grading;
+mod handouts;
 /// The game that `cerium new` hands out, with its own test.
 #[allow(dead_code)]
 #[path = "../../templates/game/src/main.rs"]
