@@ -40,6 +40,7 @@ pub(crate) enum Ended {
     Broken(io::Error),
     Refused(String),
     /// Trying again would do harm.
+    #[cfg_attr(not(feature = "world"), expect(dead_code))]
     ForGood(String),
 }
 

@@ -1,6 +1,7 @@
 //! Slips a ready frame into a WebSocket, between those of the library.
 //!
-//! Through the library, each of a packet's readers costs a queue, a task and three copies. Here it costs one write.
+//! Through the library, each of a packet's readers costs a queue, a task and three copies, and the socket keeps a buffer as
+//! large as its largest packet. Here it costs one write.
 
 use std::io;
 use std::pin::Pin;
@@ -38,6 +39,8 @@ impl<S: AsyncWrite + Unpin> Junction<S> {
                 written => self.unsent.advance(written),
             }
         }
+        // An empty end would keep the whole frame's memory.
+        self.unsent = Bytes::new();
         Poll::Ready(Ok(()))
     }
 }
@@ -59,18 +62,18 @@ impl<S> Clone for Shortcut<S> {
 }
 
 impl<S: AsyncWrite + Unpin> Shortcut<S> {
-    /// Sends the frame, unless earlier bytes still wait. What does not fit goes first at the next call or write.
-    pub fn offer(&self, frame: &Bytes) {
-        let Some(junction) = self.0.upgrade() else { return };
+    /// Takes the frame, unless earlier bytes still wait. What does not fit goes first at the next call or write.
+    pub fn offer(&self, frame: &Bytes) -> bool {
+        let Some(junction) = self.0.upgrade() else { return false };
         let (mut junction, mut nobody) = (junction.lock(), Context::from_waker(Waker::noop()));
-        // The library's reader finds any error too, and ends the session.
-        if !junction.library_waits && matches!(junction.send_the_rest(&mut nobody), Poll::Ready(Ok(()))) {
+        let is_free =
+            !junction.library_waits && matches!(junction.send_the_rest(&mut nobody), Poll::Ready(Ok(())));
+        if is_free {
             junction.unsent = frame.clone();
-            if junction.send_the_rest(&mut nobody).is_ready() {
-                // An empty end would keep the whole frame's memory.
-                junction.unsent = Bytes::new();
-            }
+            // The library's reader finds any error too, and ends the session.
+            _ = junction.send_the_rest(&mut nobody);
         }
+        is_free
     }
 }
 
@@ -113,7 +116,7 @@ mod tests {
         let (mut road, mut queued, mut arrived, mut promised) = (Road::new(near), vec![], vec![], 0);
         for _ in 0..5000 {
             match random.u8(..4) {
-                0 => road.shortcut().offer(&Bytes::from_static(b"<a sync that does not fit>")),
+                0 => _ = road.shortcut().offer(&Bytes::from_static(b"<a sync that does not fit>")),
                 1 if queued.is_empty() => (queued, promised) = (b"(ping)(event)".to_vec(), promised + 1),
                 2 if !queued.is_empty() => {
                     let written = road.write(&queued).now_or_never().map_or(0, Result::unwrap);

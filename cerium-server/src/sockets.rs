@@ -63,41 +63,47 @@ pub fn open(path: &'static str, thread: Handle, most: u32) -> (Endpoint, SocketI
     (endpoint, io)
 }
 
-/// An event that many get, and that the next one makes stale. So a client that falls behind misses it, and has no backlog.
-pub struct Bulletin {
+/// An event that is encoded once, down to its WebSocket frame.
+pub struct Packet {
     event: &'static str,
     data: Box<RawValue>,
     frame: Bytes,
 }
 
-impl Bulletin {
+impl Packet {
     pub fn new(event: &'static str, data: Box<RawValue>) -> Self {
         // The types of an Engine.IO message, and of a Socket.IO event.
-        let packet = format!("42[\"{event}\",{data}]");
-        let mut frame = Vec::with_capacity(packet.len() + 10);
-        Frame::message(packet, OpCode::Data(Data::Text), true).format(&mut frame).expect("a Vec takes all");
+        let text = format!("42[\"{event}\",{data}]");
+        let mut frame = Vec::with_capacity(text.len() + 10);
+        Frame::message(text, OpCode::Data(Data::Text), true).format(&mut frame).expect("a Vec takes all");
         Self { event, data, frame: frame.into() }
     }
 }
 
-/// How bulletins reach a client.
-#[derive(Clone)]
-pub enum Subscriber {
-    Direct(Shortcut),
-    /// The session began by polling.
-    ByLibrary(SocketRef),
+/// A client's socket, with the shortcut into it unless its session began by polling.
+pub struct Client {
+    pub socket: SocketRef,
+    shortcut: Option<Shortcut>,
 }
 
-impl Subscriber {
+impl Client {
     pub fn new(socket: &SocketRef) -> Self {
-        let shortcut = socket.req_parts().extensions.get::<Upgraded>().and_then(|upgraded| upgraded.get());
-        shortcut.cloned().map_or_else(|| Self::ByLibrary(socket.clone()), Self::Direct)
+        let upgraded = socket.req_parts().extensions.get::<Upgraded>();
+        Self { socket: socket.clone(), shortcut: upgraded.and_then(|upgraded| upgraded.get().cloned()) }
     }
 
-    pub fn send(&self, bulletin: &Bulletin) {
-        match self {
-            Self::Direct(shortcut) => shortcut.offer(&bulletin.frame),
-            Self::ByLibrary(socket) => _ = socket.volatile().emit(bulletin.event, &bulletin.data),
+    /// The packet may overtake events that wait in the library's queue.
+    pub fn send(&self, packet: &Packet) {
+        if !self.shortcut.as_ref().is_some_and(|shortcut| shortcut.offer(&packet.frame)) {
+            _ = self.socket.emit(packet.event, &packet.data);
+        }
+    }
+
+    /// For a packet that the next one makes stale: a client that falls behind misses it, and has no backlog.
+    pub fn offer(&self, packet: &Packet) {
+        match &self.shortcut {
+            Some(shortcut) => _ = shortcut.offer(&packet.frame),
+            None => _ = self.socket.volatile().emit(packet.event, &packet.data),
         }
     }
 }

@@ -24,7 +24,7 @@ use tokio::time::timeout;
 use self::lag::Lag;
 use self::referee::{RULES, Referee, standing};
 use crate::lobby::{Denied, Entry, Eviction, Lobby, Member, Seat};
-use crate::sockets::{self, Endpoint, Subscriber};
+use crate::sockets::{self, Client, Endpoint, Packet};
 use crate::{clock, limits, metrics, text};
 
 /// From one sync to the next. A move is of no use before its sync, so this is also the beat of the world's thread.
@@ -41,12 +41,11 @@ pub struct Walker {
 }
 
 struct Local {
-    socket: SocketRef,
+    client: Arc<Client>,
     referee: Referee,
     moves: Budget,
     lag: Lag,
     packed: bool,
-    subscriber: Subscriber,
 }
 
 impl Member for Walker {
@@ -81,9 +80,13 @@ pub fn open(
     let ground = hills::ground();
     let encoded_ground = sync::encode(&ground);
     let world = Arc::new(World { lobby, ground, encoded_ground });
-    let (endpoint, io) = sockets::open("/socket.io", thread, most);
+    let (endpoint, io) = sockets::open("/socket.io", thread.clone(), most);
     let ticks = sync::run(world.clone());
-    io.ns("/", move |socket: SocketRef| world.greet(socket));
+    io.ns("/", move |socket: SocketRef| {
+        // Even if the client polls, so that no tick can come between its seating and its welcome.
+        thread.spawn(world.greet(socket));
+        ready(())
+    });
     (endpoint, ticks)
 }
 
@@ -146,24 +149,20 @@ impl World {
 
         let (id, motion) = (account.id, self.start(account.id, account.place));
         let (referee, moves, lag) = (Referee::new(&motion), limits::MOVES, Lag::UNKNOWN);
-        let local = Local {
-            socket: socket.clone(),
-            referee,
-            moves,
-            lag,
-            packed: hello.packed,
-            subscriber: Subscriber::new(socket),
-        };
+        let client = Arc::new(Client::new(socket));
+        let local = Local { client: client.clone(), referee, moves, lag, packed: hello.packed };
         let player = Player { id, name, avatar, motion, age: 0 };
         seat.sit(Walker { player, moved: -sync::STILL, local: Some(local) }, account);
         let players = seat.look(|me, seating, room| {
             let everyone = seating.members(room).map(|other| &other.player);
             everyone.filter(|other| sync::is_near(&me.player, other)).cloned().collect()
         });
-        _ = socket.emit("myid", &Welcome { id, device, players, rules: RULES, ground: &self.encoded_ground });
-
         let visit = Arc::new(Visit { world: self.clone(), seat, flooded: Notify::new() });
         socket.on("move", OnMove(Arc::downgrade(&visit)));
+        let ground = &self.encoded_ground;
+        client
+            .send(&Packet::new("myid", sync::encode(&Welcome { id, device, players, rules: RULES, ground })));
+
         Err(tokio::select! {
             Ok(why) = evicted => refusal(why, matches!(why, Eviction::Stopping)),
             () = visit.flooded.notified() => {
@@ -213,7 +212,7 @@ impl Visit {
                 self.flooded.notify_one();
             } else if !local.referee.judge(&self.world.ground, &mut player.motion, claim, now) {
                 metrics::CORRECTIONS.add(1);
-                _ = local.socket.emit("correct", &player.motion.position);
+                _ = local.client.socket.emit("correct", &player.motion.position);
             }
         });
     }

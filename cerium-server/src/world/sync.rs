@@ -16,7 +16,7 @@ use super::referee::{RULES, standing};
 use super::{Local, TICK, Walker, World};
 use crate::clock;
 use crate::lobby::{RoomId, Seating};
-use crate::sockets::{Bulletin, Subscriber};
+use crate::sockets::{Client, Packet};
 
 /// Seconds without a move, after which a player is shown standing.
 pub const STILL: f64 = 1.0;
@@ -57,10 +57,10 @@ pub async fn run(world: Arc<World>) {
                 announce(&seating, room, |id| known.insert(id) && !before.contains(&id));
                 packets(&seating, room, &world.ground)
             };
-            // Welcomes and announcements are in the library's queues, and must go first.
+            // Announcements are in the library's queues, and must go first.
             tokio::task::yield_now().await;
-            for (packet, subscribers) in packets {
-                subscribers.iter().for_each(|subscriber| subscriber.send(&packet));
+            for (packet, clients) in packets {
+                clients.iter().for_each(|client| client.offer(&packet));
             }
         }
     }
@@ -72,20 +72,20 @@ fn announce(seating: &Seating<Walker>, room: RoomId, mut is_new: impl FnMut(i64)
         let encoded = encode(player);
         let sees = |other: &&Walker| other.player.id != player.id && is_near(&other.player, player);
         for local in seating.locals(room).filter(sees).flat_map(|other| &other.local) {
-            _ = local.socket.emit("addnewplayer", &encoded);
+            _ = local.client.socket.emit("addnewplayer", &encoded);
         }
     }
 }
 
 /// Each audience's packet, with who gets it.
-fn packets(seating: &Seating<Walker>, room: RoomId, ground: &Ground) -> Vec<(Bulletin, Vec<Subscriber>)> {
+fn packets(seating: &Seating<Walker>, room: RoomId, ground: &Ground) -> Vec<(Packet, Vec<Arc<Client>>)> {
     let mut audiences = HashMap::<Audience, Vec<_>>::default();
     for Walker { player, local, .. } in seating.locals(room) {
-        let Some(Local { packed, subscriber, .. }) = local else { continue };
+        let Some(Local { packed, client, .. }) = local else { continue };
         audiences
             .entry(Audience { square: square(player), packed: *packed })
             .or_default()
-            .push(subscriber.clone());
+            .push(client.clone());
     }
     let (now, mut encoded) = (clock::seconds(), HashMap::<Audience, Vec<_>>::default());
     for packed in [false, true].into_iter().filter(|&packed| audiences.keys().any(|one| one.packed == packed))
@@ -96,9 +96,9 @@ fn packets(seating: &Seating<Walker>, room: RoomId, ground: &Ground) -> Vec<(Bul
             encoded.entry(Audience { square, packed }).or_default().push(json);
         }
     }
-    let packet = |(audience, subscribers): (Audience, _)| {
+    let packet = |(audience, clients): (Audience, _)| {
         let near = around(audience.square).filter_map(|square| encoded.get(&Audience { square, ..audience }));
-        (Bulletin::new("sync", encode(&Vec::from_iter(near.flatten()))), subscribers)
+        (Packet::new("sync", encode(&Vec::from_iter(near.flatten()))), clients)
     };
     audiences.into_iter().map(packet).collect()
 }
