@@ -20,7 +20,7 @@ pub enum Error {
         /// What it lacks, and what it has instead.
         cause: String,
     },
-    /// [`asset`](crate::asset) found no such file.
+    /// [`asset`](crate::asset()) found no such file.
     #[error("{}: there is no such asset in any of {folders:?}", name.display())]
     NoSuchAsset {
         /// What the game asked for.

@@ -60,6 +60,10 @@ pub use crate::viewer::{Choice, Reload, Viewer};
 struct Readme;
 
 #[cfg(doctest)]
+#[doc = include_str!("../../README.ja.md")]
+struct JapaneseReadme;
+
+#[cfg(doctest)]
 #[doc = include_str!("../../docs/games.md")]
 struct Games;
 

@@ -17,7 +17,7 @@ pub(crate) struct Frame<'a, W: World> {
     pub elapsed: f32,
 }
 
-/// A [`Copy`] of any type of command.
+/// A [`Copy`](struct@Copy) of any type of command.
 pub(crate) trait Running<W: World>: Send {
     /// Returns the encoded outcome if the copy has decided it just now.
     fn step(&mut self, frame: &mut Frame<W>, owner: PeerId, age: f32) -> Result<Option<ByteBuf>>;

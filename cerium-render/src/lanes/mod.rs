@@ -29,6 +29,8 @@ pub type Line = [i32; LANES];
 /// Returns early with the result of an x86 routine, where there is one for this instruction set.
 macro_rules! on_x86 {
     ($s:expr, $routine:ident($($argument:expr),*), $wrap:expr) => {
+        #[cfg(not(target_arch = "x86_64"))]
+        let _ = $s;
         #[cfg(target_arch = "x86_64")]
         if let Some(token) = $s.level().as_avx512() {
             return $wrap(x86::avx512::$routine(token, $($argument),*));
