@@ -37,7 +37,7 @@ pub fn build(scene: &mut Scene, ground: &Ground) -> Result<()> {
     let tier = |tier: f32| Spokes(6).cone(1.9 - 0.45 * tier, 2.6).moved(Vec3::Y * (3.0 + 1.3 * tier));
     let trunk = Spokes(5).cylinder(0.25, 3.0).moved(Vec3::Y).coloured(hex(0x7a5638));
     let pine = trunk.joined(Mesh::join([0.0, 1.0, 2.0].map(tier)).coloured(hex(0x3b8656))).flat();
-    let (pine, mut random) = (scene.add_shape(&pine, &Material::default())?, Random::new(7));
+    let (pine, mut random) = (scene.add_shape(&pine, Material::default())?, Random::new(7));
     for _ in 0..1200 {
         let [x, z] = [(); 2].map(|()| random.range(-ground.reach()..ground.reach()));
         let at = vec3(x, ground.height(x, z), z);
