@@ -32,7 +32,7 @@ where
     loop {
         match listener.accept().await {
             Ok(_) if metrics::CONNECTIONS.get() >= most.into() => metrics::OVER_CAPACITY.add(1),
-            Ok((stream, _)) => drop(tokio::spawn(serve(Link::new(stream)))),
+            Ok((stream, _)) => drop(tokio::spawn(serve(Link::new(stream, Meter::new())))),
             Err(error) if error.kind() == ErrorKind::ConnectionAborted => {}
             Err(error) => {
                 tracing::warn!(%error, "cannot accept a connection");
@@ -42,23 +42,60 @@ where
     }
 }
 
+/// Counts a connection while it lives, and what its client sends.
+pub struct Meter(Budget);
+
+impl Meter {
+    fn new() -> Self {
+        metrics::CONNECTIONS.add(1);
+        Self(limits::BYTES)
+    }
+
+    pub fn take(&mut self, now: f64, bytes: usize) -> io::Result<()> {
+        if self.0.spend(now, bytes as f64) {
+            return Ok(());
+        }
+        metrics::TOO_FAST.add(1);
+        Err(io::Error::other("the client sends too much"))
+    }
+}
+
+impl Drop for Meter {
+    fn drop(&mut self) {
+        metrics::CONNECTIONS.add(-1);
+    }
+}
+
+/// Ends the connection of a client that has stopped reading. What waits is dropped, not sent.
+pub fn cut_off(socket: SockRef) -> io::Error {
+    metrics::TOO_SLOW.add(1);
+    _ = socket.set_linger(Some(Duration::ZERO));
+    // Socket.IO's writer shrugs off errors, so let its reader find the end.
+    _ = socket.shutdown(std::net::Shutdown::Both);
+    io::Error::other("the client does not read")
+}
+
 /// A counted connection that fails when its client sends too much, or stops reading.
 pub struct Link {
     stream: TcpStream,
     place: Place,
-    bytes: Budget,
-    /// Whether nothing has been written since the last read.
-    #[cfg_attr(not(target_os = "linux"), expect(dead_code))]
-    unanswered: bool,
+    meter: Meter,
     stalled: Option<Pin<Box<Sleep>>>,
 }
 
 impl Link {
-    fn new(stream: TcpStream) -> Self {
-        metrics::CONNECTIONS.add(1);
+    fn new(stream: TcpStream, meter: Meter) -> Self {
         // It fails only on a connection that is gone, which the first read will find.
         _ = stream.set_nodelay(true);
-        Self { stream, place: Place::here(), bytes: limits::BYTES, unanswered: false, stalled: None }
+        Self { stream, place: Place::here(), meter, stalled: None }
+    }
+
+    pub fn from_parts(stream: std::net::TcpStream, meter: Meter) -> io::Result<Self> {
+        Ok(Self::new(TcpStream::from_std(stream)?, meter))
+    }
+
+    pub fn into_parts(self) -> io::Result<(std::net::TcpStream, Meter)> {
+        Ok((self.stream.into_std()?, self.meter))
     }
 
     /// The stream follows a task that has taken it to another thread, or the old one would still wake for it.
@@ -71,48 +108,27 @@ impl Link {
     }
 }
 
-impl Drop for Link {
-    fn drop(&mut self) {
-        metrics::CONNECTIONS.add(-1);
-    }
-}
-
 impl AsyncRead for Link {
     fn poll_read(
         mut self: Pin<&mut Self>,
         context: &mut Context,
         buffer: &mut ReadBuf,
     ) -> Poll<io::Result<()>> {
-        // After bytes that got no answer, such as a ping's echo, Linux acknowledges the next in a packet of its own.
-        #[cfg(target_os = "linux")]
-        if self.unanswered {
-            ready!(self.stream()?.poll_read_ready(context))?;
-            _ = self.stream.set_quickack(false);
-        }
         let before = buffer.filled().len();
         ready!(self.stream()?.poll_read(context, buffer))?;
-        self.unanswered = true;
-        if self.bytes.spend(clock::seconds(), (buffer.filled().len() - before) as f64) {
-            return Poll::Ready(Ok(()));
-        }
-        buffer.set_filled(before);
-        metrics::TOO_FAST.add(1);
-        Poll::Ready(Err(io::Error::other("the client sends too much")))
+        let count = buffer.filled().len() - before;
+        Poll::Ready(self.meter.take(clock::seconds(), count).inspect_err(|_| buffer.set_filled(before)))
     }
 }
 
 impl AsyncWrite for Link {
     fn poll_write(mut self: Pin<&mut Self>, context: &mut Context, bytes: &[u8]) -> Poll<io::Result<usize>> {
         if let Poll::Ready(written) = self.stream()?.poll_write(context, bytes) {
-            (self.unanswered, self.stalled) = (false, None);
+            self.stalled = None;
             return Poll::Ready(written);
         }
         ready!(self.stalled.get_or_insert_with(|| Box::pin(sleep(limits::STALL))).as_mut().poll(context));
-        metrics::TOO_SLOW.add(1);
-        // Socket.IO's writer shrugs off errors, so let its reader find the end. What waits is dropped, not sent.
-        _ = self.stream.set_zero_linger();
-        _ = SockRef::from(&self.stream).shutdown(std::net::Shutdown::Both);
-        Poll::Ready(Err(io::Error::other("the client does not read")))
+        Poll::Ready(Err(cut_off(SockRef::from(&self.stream))))
     }
 
     fn poll_flush(self: Pin<&mut Self>, _: &mut Context) -> Poll<io::Result<()>> {

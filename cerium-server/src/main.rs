@@ -74,9 +74,9 @@ async fn main() -> ExitCode {
 
 async fn run(options: Options) -> Result {
     let stop = stop_signal()?;
-    let (rooms, web) = (threads::start("rooms", Some(tcp::beat))?, threads::start("web", None)?);
+    let web = threads::start("web", None)?;
     let serves = |part| options.serve.contains(&part);
-    let rooms_port = serves(Part::Rooms).then(|| listen(options.tcp, &rooms)).transpose()?;
+    let rooms_port = serves(Part::Rooms).then(|| listen(options.tcp, &web)).transpose()?;
     let usual = |port| listen((Ipv4Addr::LOCALHOST, port).into(), &web);
     let http_port = match options.http {
         Some(address) => listen(address, &web)?,
@@ -101,12 +101,17 @@ async fn run(options: Options) -> Result {
         news = format!("Rooms listen on {}\n", port.local_addr()?);
         let lobby = Lobby::open(options.room_size.into(), database, bus.clone(), &mut tasks);
         site.lobbies.push(("rooms", lobby.clone()));
-        tasks.spawn_on(link::accept(port, most, move |link| tcp::serve(link, lobby.clone())), &rooms);
+        let (door, hall) = tcp::hall::open(web.clone())?;
+        tasks.spawn(hall);
+        tasks.spawn_on(
+            link::accept(port, most, move |link| tcp::serve(link, lobby.clone(), door.clone())),
+            &web,
+        );
     }
     if let Some(database) = database.filter(|_| serves(Part::World)) {
         let lobby = Lobby::open(options.world_size.into(), database, bus.clone(), &mut tasks);
         site.lobbies.push(("world", lobby.clone()));
-        let thread = threads::start("world", Some(|_| world::TICK))?;
+        let thread = threads::start("world", Some(world::TICK))?;
         let (endpoint, syncs) = world::open(lobby, thread.clone(), most);
         site.world = Some(endpoint);
         tasks.spawn_on(syncs, &thread);

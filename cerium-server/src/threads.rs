@@ -1,8 +1,8 @@
-//! A thread each for rooms, the world and the web. The main thread keeps the database and Redis, so none of the four
+//! Rooms, the world and the web have a thread each. The main thread keeps the database and Redis, so none of the four
 //! delays another.
 
-use std::cell::Cell;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 use std::{io, thread};
 
@@ -11,14 +11,28 @@ use tokio::runtime::{Builder, Handle};
 use crate::clock;
 
 /// With fewer connections there is nothing to gather, and each is answered at once.
-const CROWD: usize = 64;
+pub const CROWD: usize = 64;
 /// Connections that a thread deals with before it looks at its timers again.
-const BATCH: u32 = 16 * 1024;
+pub const BATCH: usize = 16 * 1024;
+
+/// Waking a thread and warming its caches costs more than answering a message. So a thread with a crowd wakes only
+/// on a beat, and then deals with all that has arrived. This holds its last beat, in nanoseconds.
+#[derive(Default)]
+pub struct Beat(AtomicU64);
+
+impl Beat {
+    /// Sleeps until the next multiple of `period` since [`clock::start`].
+    pub fn rest(&self, period: Duration) {
+        let [now, period] = [clock::start().elapsed(), period].map(|time| time.as_nanos() as u64);
+        // A thread that has worked through a whole beat is behind, and does not rest.
+        let next = (self.0.load(Relaxed) / period + 1).max(now / period) * period;
+        self.0.store(next, Relaxed);
+        thread::sleep(Duration::from_nanos(next.saturating_sub(now)));
+    }
+}
 
 thread_local! {
     static PLACES: Arc<()> = Arc::default();
-    /// The beat on which the thread last woke, in nanoseconds.
-    static WOKE: Cell<u128> = const { Cell::new(0) };
 }
 
 /// A connection's place in the crowd of a thread. It may be given up on any other.
@@ -34,36 +48,21 @@ impl Place {
     }
 }
 
-fn connections() -> usize {
-    PLACES.with(Arc::strong_count) - 1
-}
-
-pub fn is_crowded() -> bool {
-    connections() >= CROWD
-}
-
-/// How far apart a thread's beats are, for a number of connections.
-type Beat = fn(usize) -> Duration;
-
-/// Waking a thread and warming its caches costs more than answering a message. So a thread with a crowd wakes only
-/// on multiples of `beat` since [`clock::start`], and then deals with all that has arrived.
-pub fn start(name: &str, beat: Option<Beat>) -> io::Result<Handle> {
-    let mut builder = Builder::new_current_thread();
-    builder.enable_all().event_interval(BATCH).max_io_events_per_tick(BATCH as usize);
-    if let Some(beat) = beat {
-        builder.on_thread_park(move || rest(beat));
-    }
-    let runtime = builder.build()?;
+/// Starts a thread for tasks. With a crowd, it wakes once in each `period`.
+pub fn start(name: &str, period: Option<Duration>) -> io::Result<Handle> {
+    let beat = Beat::default();
+    let rest = move || {
+        if let Some(period) = period.filter(|_| PLACES.with(Arc::strong_count) > CROWD) {
+            beat.rest(period);
+        }
+    };
+    let runtime = Builder::new_current_thread()
+        .enable_all()
+        .event_interval(BATCH as u32)
+        .max_io_events_per_tick(BATCH)
+        .on_thread_park(rest)
+        .build()?;
     let handle = runtime.handle().clone();
     thread::Builder::new().name(name.into()).spawn(move || runtime.block_on(std::future::pending::<()>()))?;
     Ok(handle)
-}
-
-fn rest(beat: Beat) {
-    if is_crowded() {
-        let (now, beat) = (clock::start().elapsed().as_nanos(), beat(connections()).as_nanos());
-        // A thread that has worked through a whole beat is behind, and does not rest.
-        WOKE.set((WOKE.get() / beat + 1).max(now / beat) * beat);
-        thread::sleep(Duration::from_nanos(WOKE.get().saturating_sub(now) as u64));
-    }
 }

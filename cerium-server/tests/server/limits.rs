@@ -46,6 +46,17 @@ fn those_who_do_not_read_or_do_not_log_in_are_dropped_alone() {
 }
 
 #[test]
+fn a_burst_is_answered_whole_even_if_its_sender_then_closes_its_side() {
+    let server = Server::start(&["--room-size", "40"]);
+    let (_others, mut user) = (crowd(&[&server], 30), server.user("hasty"));
+    // More than one read takes, and their answers are more than may wait.
+    user.stream.write_all(&bytes(&Request::Report([1.0, 1.0])).repeat(500)).unwrap();
+    user.stream.shutdown(std::net::Shutdown::Write).unwrap();
+    (0..500).for_each(|_| assert_eq!(user.others().len(), 30));
+    eventually(|| user.frame().is_none());
+}
+
+#[test]
 fn connections_past_the_limit_are_closed() {
     let server = Server::start(&["--max-connections", "2"]);
     let users = [server.user("a"), server.user("b")];
