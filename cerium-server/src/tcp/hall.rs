@@ -111,13 +111,11 @@ impl Hall {
     }
 
     fn dismiss(&mut self, key: usize, end: End) {
-        end.log();
-        let mut guest = self.guests.remove(key);
+        let (mut guest, _inside) = (self.guests.remove(key), self.web.enter());
         _ = self.poll.registry().deregister(&mut guest.stream);
-        let _inside = self.web.enter();
-        if let End::Refused(refusal) = end
-            && let Ok((link, talk)) = guest.leave()
-        {
+        let left = guest.leave();
+        end.log();
+        if let (End::Refused(refusal), Ok((link, talk))) = (end, left) {
             tokio::spawn(say_goodbye(link, talk, refusal));
         }
     }
