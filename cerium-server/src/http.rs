@@ -41,6 +41,7 @@ pub async fn serve(link: Link, site: Arc<Site>) {
         timeout(limits::SILENCE, async move {
             let response = site.answer(request).await;
             if response.status() == StatusCode::SWITCHING_PROTOCOLS {
+                shortcut.upgrade();
                 _ = upgraded.set(shortcut);
             }
             response

@@ -15,6 +15,7 @@ mod options;
 mod origins;
 mod page;
 mod shortcut;
+mod sieve;
 mod sockets;
 mod tcp;
 mod text;

@@ -1,4 +1,4 @@
-//! Slips a ready frame into a WebSocket, between those of the library.
+//! A way past the library on a WebSocket: for ready frames going out, and through a [`Sieve`] for those coming in.
 //!
 //! Through the library, each of a packet's readers costs a queue, a task and three copies, and the socket keeps a buffer as
 //! large as its largest packet. Here it costs one write.
@@ -13,6 +13,7 @@ use parking_lot::Mutex;
 use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
 
 use crate::link::Link;
+use crate::sieve::{Sieve, Taker};
 
 /// A connection as the library sees it.
 pub struct Road<S = Link>(Arc<Mutex<Junction<S>>>);
@@ -29,6 +30,8 @@ struct Junction<S> {
     library_waits: bool,
     /// What is left of a frame from the shortcut.
     unsent: Bytes,
+    /// Only a WebSocket has one.
+    sieve: Option<Sieve>,
 }
 
 impl<S: AsyncWrite + Unpin> Junction<S> {
@@ -47,7 +50,12 @@ impl<S: AsyncWrite + Unpin> Junction<S> {
 
 impl<S> Road<S> {
     pub fn new(stream: S) -> Self {
-        Self(Arc::new(Mutex::new(Junction { stream, library_waits: false, unsent: Bytes::new() })))
+        Self(Arc::new(Mutex::new(Junction {
+            stream,
+            library_waits: false,
+            unsent: Bytes::new(),
+            sieve: None,
+        })))
     }
 
     pub fn shortcut(&self) -> Shortcut<S> {
@@ -62,6 +70,21 @@ impl<S> Clone for Shortcut<S> {
 }
 
 impl<S: AsyncWrite + Unpin> Shortcut<S> {
+    /// From now on the connection carries frames.
+    pub fn upgrade(&self) {
+        if let Some(junction) = self.0.upgrade() {
+            junction.lock().sieve = Some(Sieve::default());
+        }
+    }
+
+    pub fn sift(&self, taker: Taker) {
+        if let Some(junction) = self.0.upgrade()
+            && let Some(sieve) = &mut junction.lock().sieve
+        {
+            sieve.taker = Some(taker);
+        }
+    }
+
     /// Takes the frame, unless earlier bytes still wait. What does not fit goes first at the next call or write.
     pub fn offer(&self, frame: &Bytes) -> bool {
         let Some(junction) = self.0.upgrade() else { return false };
@@ -79,7 +102,14 @@ impl<S: AsyncWrite + Unpin> Shortcut<S> {
 
 impl<S: AsyncRead + Unpin> AsyncRead for Road<S> {
     fn poll_read(self: Pin<&mut Self>, context: &mut Context, buffer: &mut ReadBuf) -> Poll<io::Result<()>> {
-        Pin::new(&mut self.0.lock().stream).poll_read(context, buffer)
+        let (Junction { stream, sieve, .. }, before) = (&mut *self.0.lock(), buffer.filled().len());
+        loop {
+            ready!(Pin::new(&mut *stream).poll_read(context, buffer))?;
+            if !sieve.as_mut().is_some_and(|sieve| sieve.takes(&buffer.filled()[before..])) {
+                return Poll::Ready(Ok(()));
+            }
+            buffer.set_filled(before);
+        }
     }
 }
 

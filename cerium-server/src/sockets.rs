@@ -10,9 +10,10 @@ use http_body_util::BodyExt;
 use hyper::body::Incoming;
 use hyper::service::Service;
 use hyper::{Request, StatusCode};
+use serde::de::DeserializeOwned;
 use serde_json::value::RawValue;
 use socketioxide::SocketIo;
-use socketioxide::extract::SocketRef;
+use socketioxide::extract::{self, SocketRef};
 use tokio::runtime::Handle;
 use tungstenite::protocol::frame::Frame;
 use tungstenite::protocol::frame::coding::{Data, OpCode};
@@ -23,6 +24,9 @@ use crate::{limits, metrics};
 
 /// A client that does not answer a ping within this time is gone. Pings are as far apart.
 const HEARTBEAT: Duration = Duration::from_secs(10);
+
+/// How an event starts: the type of an Engine.IO message, and that of a Socket.IO event.
+const EVENT: &str = "42";
 
 /// A session keeps the head of the request that opened it, so one of these in the head counts the session.
 struct Session;
@@ -72,8 +76,7 @@ pub struct Packet {
 
 impl Packet {
     pub fn new(event: &'static str, data: Box<RawValue>) -> Self {
-        // The types of an Engine.IO message, and of a Socket.IO event.
-        let text = format!("42[\"{event}\",{data}]");
+        let text = format!("{EVENT}[\"{event}\",{data}]");
         let mut frame = Vec::with_capacity(text.len() + 10);
         Frame::message(text, OpCode::Data(Data::Text), true).format(&mut frame).expect("a Vec takes all");
         Self { event, data, frame: frame.into() }
@@ -90,6 +93,26 @@ impl Client {
     pub fn new(socket: &SocketRef) -> Self {
         let upgraded = socket.req_parts().extensions.get::<Upgraded>();
         Self { socket: socket.clone(), shortcut: upgraded.and_then(|upgraded| upgraded.get().cloned()) }
+    }
+
+    /// Listens for an event that comes often. Data of another shape is dropped.
+    pub fn on<T>(&self, event: &'static str, handle: impl Fn(T) + Clone + Send + Sync + 'static)
+    where
+        T: DeserializeOwned + Send + Sync + 'static,
+    {
+        if let Some(shortcut) = &self.shortcut {
+            let (start, handle) = (format!("{EVENT}[\"{event}\","), handle.clone());
+            shortcut.sift(Box::new(move |text| {
+                let json = text.strip_prefix(start.as_bytes()).and_then(|rest| rest.strip_suffix(b"]"));
+                json.and_then(|json| serde_json::from_str(str::from_utf8(json).ok()?).ok())
+                    .map(&handle)
+                    .is_some()
+            }));
+        }
+        self.socket.on(event, move |extract::Data(data)| {
+            handle(data);
+            ready(())
+        });
     }
 
     /// The packet may overtake events that wait in the library's queue.

@@ -6,17 +6,14 @@ mod referee;
 mod sync;
 
 use std::future::ready;
-use std::sync::{Arc, Weak};
+use std::sync::Arc;
 use std::time::Duration;
 
 use cerium_net::Budget;
 use cerium_net::world::{Ground, Hello, Motion, Player, Refused, Welcome};
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
-use socketioxide::adapter::LocalAdapter;
-use socketioxide::extract::{Data, SocketRef, TryData};
-use socketioxide::handler::{FromMessageParts, MessageHandler, Value};
-use socketioxide::socket::Socket;
+use socketioxide::extract::{SocketRef, TryData};
 use tokio::runtime::Handle;
 use tokio::sync::{Notify, mpsc};
 use tokio::time::timeout;
@@ -158,7 +155,9 @@ impl World {
             everyone.filter(|other| sync::is_near(&me.player, other)).cloned().collect()
         });
         let visit = Arc::new(Visit { world: self.clone(), seat, flooded: Notify::new() });
-        socket.on("move", OnMove(Arc::downgrade(&visit)));
+        // The socket owns its handler and the seat holds the socket, so the handler must not own the seat.
+        let held = Arc::downgrade(&visit);
+        client.on("move", move |claim| _ = held.upgrade().map(|visit| visit.take_move(&claim)));
         let ground = &self.encoded_ground;
         client
             .send(&Packet::new("myid", sync::encode(&Welcome { id, device, players, rules: RULES, ground })));
@@ -186,19 +185,6 @@ struct Visit {
     world: Arc<World>,
     seat: Seat<Walker>,
     flooded: Notify,
-}
-
-/// Unlike a closure, it starts no task. The socket owns it and the seat holds the socket, so it must not own the seat.
-struct OnMove(Weak<Visit>);
-
-impl MessageHandler<LocalAdapter, Motion> for OnMove {
-    fn call(&self, socket: Arc<Socket>, mut value: Value, _: Option<i64>) {
-        if let (Some(visit), Ok(Data(claim))) =
-            (self.0.upgrade(), Data::from_message_parts(&socket, &mut value, &None))
-        {
-            visit.take_move(&claim);
-        }
-    }
 }
 
 impl Visit {
