@@ -17,8 +17,7 @@ use tokio::time::timeout;
 use crate::link::Link;
 use crate::lobby::Service;
 use crate::origins::{Origin, Origins};
-use crate::shortcut::{Road, Upgraded};
-use crate::sockets::Endpoint;
+use crate::sockets::{Endpoint, Road, Upgraded};
 use crate::{limits, metrics, page};
 
 pub type Response = hyper::Response<UnsyncBoxBody<Bytes, Infallible>>;

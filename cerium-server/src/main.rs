@@ -14,8 +14,6 @@ mod metrics;
 mod options;
 mod origins;
 mod page;
-mod shortcut;
-mod sieve;
 mod sockets;
 mod tcp;
 mod text;

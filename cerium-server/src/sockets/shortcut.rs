@@ -12,8 +12,8 @@ use bytes::{Buf, Bytes};
 use parking_lot::Mutex;
 use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
 
+use super::sieve::{Sieve, Taker};
 use crate::link::Link;
-use crate::sieve::{Sieve, Taker};
 
 /// A connection as the library sees it.
 pub struct Road<S = Link>(Arc<Mutex<Junction<S>>>);
@@ -77,6 +77,7 @@ impl<S: AsyncWrite + Unpin> Shortcut<S> {
         }
     }
 
+    /// Shows `taker` the messages that arrive, before the library.
     pub fn sift(&self, taker: Taker) {
         if let Some(junction) = self.0.upgrade()
             && let Some(sieve) = &mut junction.lock().sieve
