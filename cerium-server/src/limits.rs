@@ -38,5 +38,5 @@ pub const GOODBYE: Duration = Duration::from_secs(1);
 
 /// Bytes that the kernel holds for a client that does not read.
 pub const SEND_BUFFER: u32 = 128 * 1024;
-/// Socket.IO events that wait for a client. Of `sync`, only the newest waits.
+/// Socket.IO events that wait for a client. Of `sync`, only one waits.
 pub const QUEUED_EVENTS: usize = 256;

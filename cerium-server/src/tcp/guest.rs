@@ -28,7 +28,7 @@ pub struct Guest {
     evicted: oneshot::Receiver<Eviction>,
     /// The socket may hold bytes that no further event will tell of.
     unread: bool,
-    /// So does its end.
+    /// The client has closed its side, so a short read does not mean that all is read.
     closed: bool,
     /// Nothing has been written since the last read.
     unanswered: bool,

@@ -111,12 +111,16 @@ impl Hall {
     }
 
     fn dismiss(&mut self, key: usize, end: End) {
-        let (mut guest, _inside) = (self.guests.remove(key), self.web.enter());
+        let mut guest = self.guests.remove(key);
         _ = self.poll.registry().deregister(&mut guest.stream);
-        let left = guest.leave();
-        end.log();
-        if let (End::Refused(refusal), Ok((link, talk))) = (end, left) {
-            tokio::spawn(say_goodbye(link, talk, refusal));
+        if let End::Refused(refusal) = &end {
+            let _inside = self.web.enter();
+            if let Ok((link, talk)) = guest.leave() {
+                tokio::spawn(say_goodbye(link, talk, refusal.clone()));
+            }
+        } else {
+            drop(guest);
         }
+        end.log();
     }
 }
